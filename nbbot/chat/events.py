@@ -1,0 +1,107 @@
+"""What happened in a chat, whichever front end it came through."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+# Clients split a paste near Telegram's 4,096 characters, so a text this long may be a part.
+PASTE_PART_CHARACTERS = 3700
+
+
+@dataclass(frozen=True)
+class Person:
+    id: int
+    name: str
+    username: str | None = None
+
+
+@dataclass(frozen=True)
+class Chat:
+    """A private chat has its user's id; a group's id is negative."""
+
+    id: int
+    title: str = ""
+    topic: int | None = None
+
+    @property
+    def is_group(self) -> bool:
+        return self.id < 0
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """Something sent as a file. `Port.download` fetches it, now or in a later run."""
+
+    id: str
+    name: str = ""
+    size: int = 0
+    kind: Literal["document", "photo", "other"] = "document"
+
+
+@dataclass(frozen=True)
+class Message:
+    """A text, or a file with its caption as `text`."""
+
+    update_id: int
+    chat: Chat
+    sender: Person | None
+    """None for an anonymous admin or a channel: Telegram gives them all one shared id."""
+    text: str
+    id: int = 0
+    sent_at: float = 0.0
+    continuations: tuple[str, ...] = ()
+    """The later parts of a paste that the sender's client split."""
+    attachment: Attachment | None = None
+    replied_attachment: Attachment | None = None
+    replied_sender: Person | None = None
+    """Who wrote the message that this one answers, if that was a person."""
+    replies_to_bot: bool = False
+    from_anonymous_admin: bool = False
+    edited: bool = False
+
+
+@dataclass(frozen=True)
+class Press:
+    """A tap on a button. `data` is what `Button.data` held, or anything a client made up."""
+
+    update_id: int
+    chat: Chat
+    sender: Person
+    data: str
+    message_id: int = 0
+
+
+@dataclass(frozen=True)
+class Vote:
+    update_id: int
+    poll_id: str
+    voter: Person | None
+    """None for a vote cast in the name of a group or channel."""
+    option: int | None
+    """None when the vote was withdrawn."""
+
+
+@dataclass(frozen=True)
+class Joined:
+    """The bot was added to a group."""
+
+    update_id: int
+    chat: Chat
+
+
+@dataclass(frozen=True)
+class Removed:
+    """The bot was removed from a group, or blocked by a user."""
+
+    update_id: int
+    chat: Chat
+
+
+@dataclass(frozen=True)
+class Migrated:
+    """A group became a supergroup. One migration may be reported several times."""
+
+    old_id: int
+    new_id: int
+
+
+Event = Message | Press | Vote | Joined | Removed | Migrated

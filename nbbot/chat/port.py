@@ -1,0 +1,71 @@
+"""The two sides of a conversation: what a front end offers, and what it drives."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from nbbot.chat.events import Attachment, Chat, Event, Person
+from nbbot.chat.replies import Replies, Reply
+
+
+class Unreachable(Exception):
+    """The chat refuses this message for good: blocked, never started, removed, or no right."""
+
+
+class DownloadFailed(Exception):
+    """The file could not be fetched."""
+
+
+class TryAgainLater(Exception):
+    """The event could not be stored and nobody can be told, so it must be handed in again."""
+
+
+@dataclass(frozen=True)
+class Sent:
+    message_id: int
+    poll_id: str | None = None
+
+
+class Port(Protocol):
+    """What commands need from outside."""
+
+    @property
+    def bot_name(self) -> str:
+        """The bot's username, without the @."""
+
+    async def send(self, chat: Chat, reply: Reply) -> Sent:
+        """Deliver a reply, waiting out pacing and outages. Raises `Unreachable`."""
+
+    async def close_poll(self, chat: Chat, message_id: int) -> None:
+        """Close a poll. One that is already closed, or gone, is no error."""
+
+    async def admins(self, chat_id: int) -> Sequence[Person]:
+        """A group's administrators, at most a few seconds old. Raises `Unreachable`."""
+
+    async def download(self, attachment: Attachment) -> bytes:
+        """Raises `DownloadFailed`, or `PastLimit` for a file that is too large."""
+
+
+@dataclass(frozen=True)
+class MenuEntry:
+    name: str
+    summary: str
+    in_private: bool
+    for_members: bool
+    for_admins: bool
+
+
+class Responder(Protocol):
+    """The bot itself, as a front end sees it."""
+
+    @property
+    def menu(self) -> Sequence[MenuEntry]: ...
+
+    async def handle(self, event: Event) -> Replies:
+        """Apply an event durably and return the replies for its chat. Raises `TryAgainLater`."""
+
+    async def start(self) -> None:
+        """Re-arm stored deadlines. Called once the votes cast during downtime are handled."""
+
+    async def stop(self) -> None:
+        """Stop background work."""

@@ -1,0 +1,1 @@
+"""Questions, mistakes, quiz and homework rules. Time and randomness are passed in."""

@@ -1,0 +1,1 @@
+"""The command table, dispatch, and one file for each family of commands."""

@@ -1,0 +1,1 @@
+"""Front ends turn what people do into events, and deliver the replies."""

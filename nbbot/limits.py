@@ -1,0 +1,14 @@
+"""The stated limits. Input past one is refused, and nothing changes."""
+
+MEGABYTE = 1024 * 1024
+
+FILE_BYTES = 20 * MEGABYTE
+ROWS = 2_000_000
+COLUMNS = 2_000
+CELL_CHARACTERS = 10_000
+CLASSES = 200
+
+DATASETS = 50
+OWNER_BYTES = 200 * MEGABYTE
+UNDO_DEPTH = 10
+MESSAGES_A_MINUTE = 200

@@ -1,0 +1,1 @@
+"""All Turkish wording: messages, charts, PDFs and workbooks."""
