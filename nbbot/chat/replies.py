@@ -13,13 +13,13 @@ class Button:
 
     label: str
     command: str = ""
-    revision: str = ""
-    """The state of the dataset that the command is meant for; on any other it is refused."""
+    stamp: str = ""
+    """The id of the dataset that the command is for, or its revision if it must be unchanged."""
     url: str = ""
 
     @property
     def data(self) -> str:
-        return self.revision + self.command
+        return self.stamp + self.command
 
 
 Keyboard = Sequence[Sequence[Button]]
@@ -66,6 +66,8 @@ class Reply:
     quotes: int | None = None
     """The id of the message that this one answers."""
     priority: Priority = Priority.NORMAL
+    asks: bool = False
+    """Whether the user's next plain text is awaited as an answer."""
 
 
 @dataclass(frozen=True)

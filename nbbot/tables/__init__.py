@@ -1,0 +1,1 @@
+"""From what people type and save to a `Table`."""

@@ -1,0 +1,87 @@
+"""One column's cells, exactly as typed."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from nbbot.tables.numbers import Mark, find_blanks, read_column, read_number
+
+Indexes = NDArray[np.integer]
+Floats = NDArray[np.float64]
+
+# Below this, a Python loop is quicker than setting Arrow's expressions up.
+_FEW_CELLS = 64
+
+
+class Distinct(NamedTuple):
+    spellings: list[str]
+    """In order of first appearance."""
+    codes: Indexes
+    """Each cell's position in `spellings`."""
+    counts: Indexes
+
+
+class Cells:
+    """Immutable strings, with the readings of them that have been asked for."""
+
+    def __init__(self, array: pa.Array) -> None:
+        self.array = array
+        self._numbers: dict[Mark, Floats] = {}
+
+    @classmethod
+    def of(cls, cells: Sequence[str]) -> "Cells":
+        return cls(pa.array(cells, pa.string()))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Cells"]) -> "Cells":
+        return parts[0] if len(parts) == 1 else cls(pa.concat_arrays([p.array for p in parts]))
+
+    def __len__(self) -> int:
+        return len(self.array)
+
+    def __getitem__(self, row: int) -> str:
+        return str(self.array[row].as_py())
+
+    def to_list(self) -> list[str]:
+        return list(self.array.to_pylist())
+
+    def slice(self, start: int, stop: int) -> "Cells":
+        return Cells(self.array[start:stop])
+
+    def take(self, rows: Indexes) -> "Cells":
+        return Cells(self.array.take(rows))
+
+    def has_longer_than(self, characters: int) -> bool:
+        # A cell has no more characters than bytes, and bytes are far quicker to count.
+        return self.array.nbytes > characters and all(
+            pc.max(length(self.array)).as_py() > characters
+            for length in (pc.binary_length, pc.utf8_length)
+        )
+
+    @cached_property
+    def distinct(self) -> Distinct:
+        encoded = self.array.dictionary_encode()
+        spellings = encoded.dictionary.to_pylist()
+        codes = encoded.indices.to_numpy()
+        return Distinct(spellings, codes, np.bincount(codes, minlength=len(spellings)))
+
+    def numbers(self, mark: Mark) -> Floats:
+        """Each cell's number, or NaN."""
+        if mark not in self._numbers:
+            if len(self) < _FEW_CELLS:
+                read = (read_number(cell, mark) for cell in self.to_list())
+                self._numbers[mark] = np.array([math.nan if x is None else x for x in read])
+            else:
+                self._numbers[mark] = read_column(self.array, mark)
+        return self._numbers[mark]
+
+    def strays(self, mark: Mark) -> Indexes:
+        """The rows whose cell is neither a number nor a way of saying that it is missing."""
+        unread = np.flatnonzero(np.isnan(self.numbers(mark)))
+        return unread[~find_blanks(self.array.take(unread))] if len(unread) else unread

@@ -1,0 +1,196 @@
+"""Guessing each column's kind, the identifiers and the class column."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from nbbot import limits, turkish
+from nbbot.errors import PastLimit
+from nbbot.tables.cells import Cells
+from nbbot.tables.decimals import MarkEvidence
+from nbbot.tables.errors import NoClassColumn
+from nbbot.tables.numbers import Mark
+from nbbot.tables.profile import Profile
+from nbbot.tables.schema import Aside, Column, Kind, Schema
+
+_ID_HEADING = re.compile(
+    r"(.*[ _.-])?(no|nu|num|numara|numarasi|id|kimlik|kodu?|tc|tckn|rid|tid)[.:]?"
+    r"|#|sira|s\.?n\.?|index|indeks|row|rownames|satir|basvuru|kayit|ornek|gozlem|unnamed: 0"
+)
+_CAMEL_CASE_ID = re.compile(r".*[a-z](Id|ID|No)")
+_COUNTER_HEADING = re.compile("aday|ogrenci|musteri|hasta|kisi|denek|katilimci|case|instance")
+_NAME_HEADING = re.compile(
+    r"(.*[ _.-])?(adi?|isim|ismi|soyadi?|adsoyad|name|surname|e-?posta|e-?mail)"
+)
+_NUMBERED_LABEL = re.compile(r"\s*([^\W\d]+[ _#.-]?)\d+\s*")
+_ROWS_TO_JUDGE_NAMES = 8
+
+
+def guess_schema(schema: Schema, cells: Sequence[Cells], *, insist: bool = True) -> Schema:
+    """Redo every choice that is not pinned.
+
+    If no column looks like a class, raise when `insist` is set, and otherwise keep the present one.
+    """
+    profiles = [Profile(column) for column in cells]
+    columns = _with_decimals(schema, profiles)
+    target = schema.target
+    # Typed rows may bring a new class each; only numbers or sentences unseat a class column.
+    settled = not insist and not _is_measured_or_written(profiles[target])
+    if not schema.target_pinned and not settled:
+        try:
+            target = _class_position(columns, profiles)
+        except NoClassColumn:
+            if insist:
+                raise
+    if profiles[target].values > limits.CLASSES:
+        raise PastLimit("classes", limits.CLASSES)
+    alone = sum(bool(profile.sample) for i, profile in enumerate(profiles) if i != target) <= 1
+    for position, (column, profile) in enumerate(zip(columns, profiles, strict=True)):
+        kind = column.kind if "kind" in column.pinned else _kind(profile, alone)
+        aside = column.aside
+        if position == target:
+            kind, aside = (kind if "kind" in column.pinned else Kind.CATEGORICAL), None
+        elif "aside" not in column.pinned:
+            aside = None if alone and profile.sample else _aside(columns, profiles, position)
+        columns[position] = replace(column, kind=kind, aside=aside)
+    guessed = replace(schema, columns=tuple(columns), target=target)
+    return _with_an_attribute(guessed).with_headings([column.heading for column in columns])
+
+
+def _with_decimals(schema: Schema, profiles: Sequence[Profile]) -> list[Column]:
+    columns = list(schema.columns)
+    evidence = {
+        position: MarkEvidence.of(profile.cells, profile.sample)
+        for position, profile in enumerate(profiles)
+        if "decimal" not in columns[position].pinned and profile.may_be_numbers
+    }
+    votes: Counter[Mark] = sum((found.votes for found in evidence.values()), Counter())
+    for position, found in evidence.items():
+        mark, in_doubt = found.decide(votes, schema.separator)
+        columns[position] = replace(columns[position], decimal=mark, decimal_in_doubt=in_doubt)
+    for column, profile in zip(columns, profiles, strict=True):
+        profile.mark = column.decimal
+    return columns
+
+
+def _kind(profile: Profile, alone: bool) -> Kind:
+    if profile.is_numeric:
+        binary = len(profile.distinct_numbers) <= 2 and {*profile.distinct_numbers} <= {0, 1}
+        return Kind.CATEGORICAL if binary else Kind.NUMERIC
+    return Kind.TEXT if _is_text(profile, alone) else Kind.CATEGORICAL
+
+
+def _is_text(profile: Profile, alone: bool) -> bool:
+    if profile.words < 1.8:
+        return False
+    if profile.words >= 4 and profile.values > 50:
+        return True
+    if profile.values < 0.75 * profile.filled:
+        return False
+    # The fewer the words, the more rows it takes to tell sentences from long category names.
+    if profile.words >= (3 if alone else 5):
+        return True
+    return profile.filled >= (4 if alone else 6 if profile.words >= 3 else 10)
+
+
+def _aside(columns: Sequence[Column], profiles: Sequence[Profile], position: int) -> Aside | None:
+    heading, profile = columns[position].heading, profiles[position]
+    if not profile.sample:
+        # A typed table's first rows may well have a gap.
+        return "empty" if len(profile.cells) >= 5 else None
+    if profile.is_numeric:
+        has_header = any(column.heading for column in columns)
+        identifies = _is_serial_number(heading, profile, position == 0, has_header)
+    else:
+        identifies = _is_name(turkish.fold(heading), profile)
+    return "identifier" if identifies else None
+
+
+def _is_serial_number(heading: str, profile: Profile, is_first: bool, has_header: bool) -> bool:
+    folded = turkish.fold(heading)
+    called_id = _ID_HEADING.fullmatch(folded) or _CAMEL_CASE_ID.fullmatch(heading)
+    counts = is_first and (not heading or _COUNTER_HEADING.fullmatch(folded))
+    numbers = profile.numbers
+    if not (called_id or counts) or len(numbers) < 3 or not profile.all_integers:
+        return False
+    if called_id or (has_header and not heading):
+        return len(np.unique(numbers)) >= 0.9 * len(numbers)
+    steps_by_one = numbers[0] in (0, 1) and (np.diff(numbers) == 1).all()
+    return bool(steps_by_one) and (has_header or len(numbers) >= 6)
+
+
+def _is_name(heading: str, profile: Profile) -> bool:
+    rows, values = profile.filled, profile.values
+    if rows >= 3 and (_NAME_HEADING.fullmatch(heading) or _ID_HEADING.fullmatch(heading)):
+        return values == rows or (rows >= _ROWS_TO_JUDGE_NAMES and values >= 0.7 * rows)
+    if values < (rows if rows < 50 else 0.9 * rows):
+        return False
+    labels = [_NUMBERED_LABEL.fullmatch(cell) for cell in profile.sample]
+    if rows >= 5 and all(labels) and len({label[1] for label in labels if label}) == 1:
+        return True
+    return rows >= _ROWS_TO_JUDGE_NAMES and not _is_prose(profile)
+
+
+def _is_prose(profile: Profile) -> bool:
+    """Several words a cell, and not capitalised as people's names are."""
+    if profile.words < 1.8:
+        return False
+    words = [word for cell in profile.sample for word in cell.split()[:6]]
+    return profile.words > 3.2 or sum(word[0].islower() for word in words) > len(words) / 5
+
+
+def _with_an_attribute(schema: Schema) -> Schema:
+    """An identifier is never the only attribute, so the last of them is put back."""
+    identifiers = [i for i, column in enumerate(schema.columns) if column.aside == "identifier"]
+    if schema.attributes or not identifiers:
+        return schema
+    return schema.with_column(identifiers[-1], replace(schema.columns[identifiers[-1]], aside=None))
+
+
+def _class_position(columns: Sequence[Column], profiles: Sequence[Profile]) -> int:
+    written = [
+        position
+        for position, profile in enumerate(profiles)
+        if columns[position].aside != "chosen"
+        and (profile.sample or (len(profile.cells) and profile.cells[0].strip()))
+    ]
+    if len(written) < 2:
+        return len(columns) - 1
+    last = profiles[written[-1]]
+    if _holds_labels(columns[written[-1]], last):
+        return written[-1]
+    capable = [i for i in written if _holds_labels(columns[i], profiles[i])]
+    names = [column.name for column in columns]
+    if last.is_numeric:
+        first = next(i for i in written if i == written[-1] or not _aside(columns, profiles, i))
+        if first in capable:
+            return first
+        if last.all_integers and len(last.distinct_numbers) <= min(limits.CLASSES, last.filled / 5):
+            return written[-1]
+    elif last.words < 3 and 2 * last.values <= last.filled:
+        raise NoClassColumn(names, crowded=names[written[-1]])
+    varied = [i for i in capable if profiles[i].values > 1]
+    if not varied:
+        raise NoClassColumn(names)
+    return max(varied, key=lambda i: (not profiles[i].is_numeric, i))
+
+
+def _is_measured_or_written(profile: Profile) -> bool:
+    return profile.is_numeric or _is_text(profile, alone=False)
+
+
+def _holds_labels(column: Column, profile: Profile) -> bool:
+    """Whether the column could be the class: a few values that repeat, or too few rows to tell."""
+    if "kind" in column.pinned and column.kind is Kind.CATEGORICAL:
+        return profile.values <= limits.CLASSES
+    if profile.is_numeric:
+        distinct, rows = len(profile.distinct_numbers), len(profile.numbers)
+        if not profile.all_integers:
+            return distinct <= min(5, rows / 3)
+        return distinct <= 3 or distinct <= min(12, rows / 2)
+    if profile.values > limits.CLASSES or _is_text(profile, alone=False):
+        return False
+    return profile.filled < _ROWS_TO_JUDGE_NAMES or profile.values <= 0.8 * profile.filled

@@ -1,0 +1,81 @@
+"""Whether a first row names the columns or is data."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import fmean
+
+from nbbot import turkish
+from nbbot.tables.numbers import is_blank, read_number
+
+ROWS_TO_LOOK_AT = 200
+
+Row = Sequence[str]
+
+_CELLS_TO_LOOK_AT = 6000
+_CONVINCING_ODDS = 3.0
+_USUAL_HEADING = re.compile(
+    r"sinif|class|etiket|label|hedef|target|sonuc|karar|kategori|category|cinsiyet|gender|sex"
+    r"|yas|age|egitim|gelir|income|boy|agirlik|sicaklik|hava|outlook|metin|mesaj|text|message"
+    r"|yorum|ad|isim|name|id|sira|renk|durum|meslek|sehir|(nitelik|ozellik|sutun) ?\d*"
+)
+
+
+def looks_like_header(first: Row, below: Sequence[Row]) -> bool:
+    """Weigh how unlikely each cell of `first` would be as one more value of its column."""
+    below = below[: max(20, min(ROWS_TO_LOOK_AT, _CELLS_TO_LOOK_AT // max(1, len(first))))]
+    below = _without_echoes(first, [row for row in below if len(row) == len(first)])
+    if not below:
+        return False
+    numbered = _are_numbered_headings(first, below)
+    odds = (_odds(cell, [row[i] for row in below], numbered) for i, cell in enumerate(first))
+    return sum(map(math.log, odds)) > math.log(_CONVINCING_ODDS)
+
+
+def _without_echoes(first: Row, below: list[Row]) -> list[Row]:
+    """Drop a header repeated on every page, but not a data row that merely occurs twice."""
+    others = [row for row in below if list(row) != list(first)]
+    echoes = len(below) - len(others)
+    if not echoes or len(others) < max(5, 3 * echoes) or list(below[0]) == list(first):
+        return below
+    recurs = any(row[i] == cell for row in others for i, cell in enumerate(first))
+    return below if recurs else others
+
+
+def _are_numbered_headings(first: Row, below: Sequence[Row]) -> bool:
+    """Headings such as 0, 1, 2 or 2023, 2024, which count up and are unlike the cells below."""
+    numbers = {
+        i: int(cell) for i, cell in enumerate(first) if re.fullmatch(r" *[0-9]{1,4} *", cell)
+    }
+    if len(numbers) < 2 or len(below) < 5 or any(b - a != 1 for a, b in pairwise(numbers.values())):
+        return False
+    if list(numbers.values()) == list(range(len(first))) and read_number(below[0][-1]) is None:
+        return True
+    return all(
+        (value := read_number(row[i])) is None or abs(value - number) > 50
+        for i, number in numbers.items()
+        for row in below
+    )
+
+
+def _odds(cell: str, column: Sequence[str], numbered: bool) -> float:
+    """How much likelier this cell is as a heading than as a value."""
+    values = Counter(turkish.fold(value[:200]) for value in column if not is_blank(value))
+    if is_blank(cell) or not values:
+        return 1
+    rows, folded = values.total(), turkish.fold(cell[:200])
+    if read_number(cell) is not None:
+        return 5 if numbered else 0.02
+    if folded in values:
+        return 0.03
+    usual = 5 if _USUAL_HEADING.fullmatch(folded) else 1
+    if sum(n for value, n in values.items() if read_number(value) is not None) > 0.8 * rows:
+        mistyped_number = sum(map(str.isdigit, folded)) > len(folded) / 2
+        return 1 if mistyped_number else 100 * usual
+    if len(folded.split()) <= 2 and fmean(len(value.split()) for value in values) >= 4:
+        return 5 * usual
+    # Good-Turing: a new value is about as likely as the values that occur once.
+    singles = sum(n == 1 for n in values.values())
+    return usual if singles == rows else usual * (rows + 1) / (singles + 0.5)

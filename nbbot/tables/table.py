@@ -1,0 +1,122 @@
+"""A table: cells as typed, and a schema that says how to read them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from nbbot import limits
+from nbbot.errors import PastLimit
+from nbbot.tables.cells import Cells, Indexes
+from nbbot.tables.errors import WrongWidth
+from nbbot.tables.guess import guess_schema
+from nbbot.tables.schema import Kind, Schema
+from nbbot.tables.values import MISSING, Vocabulary
+
+Row = tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Immutable. Rows without a class stay in it, but nothing learns from them."""
+
+    schema: Schema
+    cells: tuple[Cells, ...]
+
+    @classmethod
+    def from_rows(
+        cls,
+        rows: Iterable[Sequence[str]],
+        header: Sequence[str] | None = None,
+        *,
+        class_column: str | None = None,
+        kinds: Mapping[str, str] | None = None,
+    ) -> "Table":
+        """A table of rows of strings, all of them data. What is not given is guessed."""
+        rows = list(rows)
+        schema = Schema.unguessed(header or [""] * (len(rows[0]) if rows else 2))
+        return cls.of(pin(schema, class_column, kinds), rows).guessed(insist=False)
+
+    @classmethod
+    def of(cls, schema: Schema, rows: Sequence[Sequence[str]]) -> "Table":
+        """These rows under this schema, with nothing guessed."""
+        for line, row in enumerate(rows, 1):
+            if len(row) != len(schema.columns):
+                raise WrongWidth(row, schema.names, line)
+        columns = zip(*rows, strict=True) if rows else [()] * len(schema.columns)
+        return cls(schema, tuple(Cells.of(column) for column in columns))
+
+    @classmethod
+    def joined(cls, schema: Schema, parts: Sequence["Table"]) -> "Table":
+        columns = zip(*(part.cells for part in parts), strict=True)
+        return cls(schema, tuple(Cells.joined(column) for column in columns))
+
+    def guessed(self, *, insist: bool = True) -> "Table":
+        """Within the limits, and with every unpinned choice guessed afresh."""
+        self.check_limits()
+        return replace(self, schema=guess_schema(self.schema, self.cells, insist=insist))
+
+    def check_limits(self) -> None:
+        if len(self) > limits.ROWS:
+            raise PastLimit("rows", limits.ROWS)
+        for cells in self.cells:
+            if cells.has_longer_than(limits.CELL_CHARACTERS):
+                raise PastLimit("cell", limits.CELL_CHARACTERS)
+
+    def __len__(self) -> int:
+        return len(self.cells[0])
+
+    @property
+    def header(self) -> list[str]:
+        return self.schema.names
+
+    def rows(self, start: int = 0, stop: int | None = None) -> list[Row]:
+        columns = [cells.array[start:stop].to_pylist() for cells in self.cells]
+        return list(zip(*columns, strict=True))
+
+    def slice(self, start: int, stop: int) -> "Table":
+        return replace(self, cells=tuple(cells.slice(start, stop) for cells in self.cells))
+
+    def take(self, rows: Indexes) -> "Table":
+        return replace(self, cells=tuple(cells.take(rows) for cells in self.cells))
+
+    def only(self, positions: Sequence[int]) -> "Table":
+        """These columns, among which is the class."""
+        return Table(self.schema.only(positions), tuple(self.cells[i] for i in positions))
+
+    def without_asides(self) -> "Table":
+        return self.only(sorted([*self.schema.attributes, self.schema.target]))
+
+    @cached_property
+    def classes(self) -> Vocabulary:
+        return Vocabulary.of(
+            self.cells[self.schema.target], self.schema.class_column.case_sensitive
+        )
+
+    @cached_property
+    def class_codes(self) -> Indexes:
+        """Each row's position in `classes`, or MISSING."""
+        return self.classes.codes(self.cells[self.schema.target])
+
+    @property
+    def labelled(self) -> "Table":
+        """The rows that have a class."""
+        known = self.class_codes != MISSING
+        return self if known.all() else self.take(np.flatnonzero(known))
+
+    @property
+    def questions(self) -> Indexes:
+        """The positions of the rows that have no class."""
+        return np.flatnonzero(self.class_codes == MISSING)
+
+
+def pin(schema: Schema, class_column: str | None, kinds: Mapping[str, str] | None) -> Schema:
+    """Apply a caller's choices of class column and kinds; the kind `ignore` sets a column aside."""
+    if class_column is not None:
+        schema = schema.with_target(schema.find(class_column))
+    for name, kind in (kinds or {}).items():
+        column = schema.columns[position := schema.find(name)]
+        chosen = column.with_aside(True) if kind == "ignore" else column.with_kind(Kind(kind))
+        schema = schema.with_column(position, chosen)
+    return schema

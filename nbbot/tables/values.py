@@ -1,0 +1,168 @@
+"""Which spellings are the same value."""
+
+import copy
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from nbbot import turkish
+from nbbot.tables.cells import Cells, Indexes
+
+MISSING = -1
+
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
+_WHOLE_NUMBER = re.compile(r"(-?[0-9]+)[.,]00?")
+
+
+def tidy(cell: str) -> str:
+    """A cell without stray spaces, in one Unicode form."""
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
+    return " ".join(cell.split())
+
+
+def is_missing(cell: str) -> bool:
+    return tidy(cell) in ("", "?")
+
+
+def _key(cell: str, case_sensitive: bool) -> str:
+    """Lower case, except that a capital I stays: it may stand for ı or i."""
+    text = tidy(cell)
+    if text.endswith("0") and (whole := _WHOLE_NUMBER.fullmatch(text)):
+        return whole[1]
+    if case_sensitive:
+        return text
+    return "I".join(part.replace("İ", "i").lower() for part in text.split("I")).replace("i̇", "i")
+
+
+def _dotless(key: str) -> str:
+    return key.replace("I", "ı").replace("i", "ı")
+
+
+def _agree(one: str, other: str) -> bool:
+    return all(a == b or "I" in (a, b) for a, b in zip(one, other, strict=True))
+
+
+class Vocabulary:
+    """A column's values, numbered in order of first appearance."""
+
+    def __init__(
+        self, spellings: Sequence[str], counts: Sequence[int], case_sensitive: bool = False
+    ) -> None:
+        self.labels: list[str] = []
+        """Each value as it is most often spelled."""
+        self._case_sensitive = case_sensitive
+        self._by_spelling: dict[str, int] = {}
+        self._by_key: dict[str, int] = {}
+        self._keys_by_dotless: dict[str, tuple[str, ...]] = {}
+        self._learn(spellings, counts)
+
+    @classmethod
+    def of(cls, cells: Cells, case_sensitive: bool = False) -> "Vocabulary":
+        return cls(cells.distinct.spellings, cells.distinct.counts.tolist(), case_sensitive)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def extended(self, spellings: Sequence[str]) -> "Vocabulary | None":
+        """With more spellings, or None if they might change what an earlier I stood for."""
+        new = [spelling for spelling in spellings if spelling not in self._by_spelling]
+        if not new:
+            return self
+        for key in (_key(spelling, self._case_sensitive) for spelling in new):
+            rivals = self._keys_by_dotless.get(_dotless(key), ())
+            if key not in self._by_key and any("I" in rival for rival in rivals):
+                return None
+        grown = copy.copy(self)
+        vars(grown).pop("_by_folded", None)
+        grown.labels = self.labels.copy()
+        grown._by_spelling = self._by_spelling.copy()
+        grown._by_key = self._by_key.copy()
+        grown._keys_by_dotless = self._keys_by_dotless.copy()
+        grown._learn(new, [1] * len(new))
+        return grown
+
+    def matches(self, typed: str) -> list[int]:
+        """The values that `typed` may mean, also when it lacks the Turkish letters."""
+        if (known := self._by_spelling.get(typed)) is not None:
+            return [] if known == MISSING else [known]
+        key = _key(typed, self._case_sensitive)
+        if (same := key if key in self._by_key else self._stands_for(key)) is not None:
+            return [self._by_key[same]]
+        if self._case_sensitive:
+            return []
+        keys = self._by_folded.get(turkish.fold(key), ())
+        return sorted({self._by_key[known] for known in keys if _may_mean(key, known)})
+
+    def code(self, typed: str) -> int:
+        """The one value that `typed` means, or MISSING."""
+        found = self.matches(typed)
+        return found[0] if len(found) == 1 else MISSING
+
+    def codes(self, cells: Cells) -> Indexes:
+        spellings, codes, _ = cells.distinct
+        return np.array([self.code(spelling) for spelling in spellings], np.int32)[codes]
+
+    def merged(self) -> dict[str, list[str]]:
+        """The other spellings of each value that has several."""
+        others: dict[str, list[str]] = defaultdict(list)
+        for spelling, code in self._by_spelling.items():
+            if code != MISSING and tidy(spelling) not in (
+                label := self.labels[code],
+                *others.get(label, ()),
+            ):
+                others[label].append(tidy(spelling))
+        return others
+
+    @cached_property
+    def _by_folded(self) -> dict[str, list[str]]:
+        keys = defaultdict(list)
+        for key in self._by_key:
+            keys[turkish.fold(key)].append(key)
+        return keys
+
+    def _stands_for(self, key: str) -> str | None:
+        """The known key that differs from this one only by I, the Turkish reading first."""
+        if self._case_sensitive:
+            return None
+        rivals = [k for k in self._keys_by_dotless.get(_dotless(key), ()) if _agree(k, key)]
+        return min(rivals, key=lambda k: (k.count("I"), k.count("i"), k), default=None)
+
+    def _learn(self, spellings: Sequence[str], counts: Sequence[int]) -> None:
+        keys = [_key(spelling, self._case_sensitive) for spelling in spellings]
+        root = {"": "", "?": ""}
+        # Spellings with no I go first, so that the order of the rows never matters.
+        for key in sorted({*keys} - root.keys() - self._by_key.keys(), key=_certainty):
+            same = self._stands_for(key) if "I" in key else None
+            root[key] = key if same is None else root.get(same, same)
+            dotless = _dotless(key)
+            self._keys_by_dotless[dotless] = (*self._keys_by_dotless.get(dotless, ()), key)
+        known = len(self.labels)
+        best: dict[int, tuple[int, int]] = {}
+        for spelling, key, count in zip(spellings, keys, counts, strict=True):
+            if not (shared := root.get(key, key)):
+                self._by_spelling[spelling] = MISSING
+                continue
+            code = self._by_key.setdefault(shared, len(self.labels))
+            self._by_spelling[spelling] = self._by_key[key] = code
+            if code == len(self.labels):
+                self.labels.append("")
+            merit = (count, 0 if spelling.islower() else -sum(map(str.isupper, spelling)))
+            if code >= known and (code not in best or merit > best[code]):
+                best[code], self.labels[code] = merit, tidy(spelling)
+
+
+def _certainty(key: str) -> tuple[int, str]:
+    return key.count("I"), key
+
+
+def _may_mean(typed: str, known: str) -> bool:
+    """`yuksek` may mean `yüksek` and the reverse, but `açı` never means `acı`."""
+    return known.isascii() or all(
+        a in (b, turkish.without_marks(b)) or "I" in (a, b)
+        for a, b in zip(typed, known, strict=False)
+    )
