@@ -1,0 +1,1 @@
+"""The one classifier: statistics, explanation and evaluation."""

@@ -1,0 +1,201 @@
+"""The working of one prediction, as data."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeVar
+
+from nbbot.bayes.options import Options
+from nbbot.tables.cells import Floats
+
+Scores = TypeVar("Scores", float, Floats)
+
+VarianceSource = Literal["own", "pooled", "column", "no values"]
+# Squares of larger distances would overflow.
+FARTHEST = 1e150
+
+
+class Ratio(NamedTuple):
+    """(count + α) / (total + α·k), kept unreduced so that it can be checked against the table."""
+
+    hits: int
+    total: int
+    alpha: Fraction
+    k: int
+
+    @property
+    def terms(self) -> tuple[int, int]:
+        """A whole numerator and denominator. A class with no values gets 1/k."""
+        if not self.total:
+            return 1, self.k
+        top, bottom = self.alpha.as_integer_ratio()
+        return self.hits * bottom + top, self.total * bottom + top * self.k
+
+    @property
+    def value(self) -> Fraction:
+        return Fraction(*self.terms)
+
+    @property
+    def log(self) -> float:
+        numerator, denominator = self.terms
+        return math.log(numerator / denominator) if numerator else -math.inf
+
+
+class Density(NamedTuple):
+    """exp(−(x − μ)² / 2σ²) / √(2πσ²)."""
+
+    x: float
+    mean: float
+    variance: float
+    deviation: float
+    """x − μ, free of the rounding that a very large μ carries."""
+    source: VarianceSource = "own"
+
+    @property
+    def log(self) -> float:
+        distance = min(abs(self.deviation) / math.sqrt(self.variance), FARTHEST)
+        return -0.5 * (distance * distance + math.log(math.tau * self.variance))
+
+    @property
+    def value(self) -> float:
+        return math.exp(self.log)
+
+
+Factor = Ratio | Density
+
+
+class Term(NamedTuple):
+    """What one value, or one word, says about each class."""
+
+    column: str
+    value: str
+    """As the table spells it."""
+    typed: str
+    factors: Sequence[Factor]
+    repeats: int = 1
+    is_word: bool = False
+    far_outside: bool = False
+    """Whether a number lies far from all the data."""
+
+
+class Omission(NamedTuple):
+    """A value that is left out of the product, and why."""
+
+    column: str
+    typed: str
+    reason: Literal["missing", "unknown", "unknown words", "constant"]
+    known: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Sequences of numbers follow the order of `classes`."""
+
+    classes: Sequence[str]
+    priors: Sequence[Ratio]
+    terms: Sequence[Term]
+    omissions: Sequence[Omission]
+    options: Options
+    """The conventions that these numbers follow."""
+    unsmoothed: "Explanation | None" = None
+    """The working in which every class scored zero, if that is why this one is smoothed."""
+
+    @cached_property
+    def log_scores(self) -> list[float]:
+        return [
+            math.fsum([prior.log, *(term.factors[c].log * term.repeats for term in self.terms)])
+            for c, prior in enumerate(self.priors)
+        ]
+
+    @cached_property
+    def is_exact(self) -> bool:
+        """Whether the scores are fractions: no density takes part."""
+        return all(isinstance(term.factors[0], Ratio) for term in self.terms)
+
+    @cached_property
+    def scores(self) -> dict[str, Fraction | float]:
+        """P(X|C) × P(C). A float may run out to 0 or infinity where `log_scores` does not."""
+        if self.is_exact:
+            return {name: self._ratio_product(c) for c, name in enumerate(self.classes)}
+        floats = (math.exp(log) if log < 709 else math.inf for log in self.log_scores)
+        return dict(zip(self.classes, floats, strict=True))
+
+    @cached_property
+    def posterior(self) -> dict[str, float]:
+        """P(C|X); all zero if every score is."""
+        if not self.winners:
+            return dict.fromkeys(self.classes, 0.0)
+        weights = [math.exp(margin) for margin in self._margins]
+        total = math.fsum(weights)
+        return {name: weight / total for name, weight in zip(self.classes, weights, strict=True)}
+
+    @cached_property
+    def winners(self) -> list[str]:
+        """The classes with the highest score: several on a tie, none if every score is zero."""
+        return [
+            name for name, margin in zip(self.classes, self._margins, strict=True) if not margin
+        ]
+
+    @property
+    def label(self) -> str | None:
+        return self.winners[0] if len(self.winners) == 1 else None
+
+    @property
+    def zero_classes(self) -> list[str]:
+        logs = zip(self.classes, self.log_scores, strict=True)
+        return [name for name, log in logs if log == -math.inf]
+
+    @cached_property
+    def _margins(self) -> list[float]:
+        """Each log score less the highest, exactly 0 for the winners."""
+        top = max(self.log_scores)
+        if top == -math.inf:
+            return self.log_scores
+        margins = [log - top for log in self.log_scores]
+        close = [c for c, margin in enumerate(margins) if margin >= -too_close_to_call(top)]
+        if len(close) > 1:
+            best = close[0]
+            for c in close[1:]:
+                best = c if self._exact_margin(c, best) > 0 else best
+            for c in close:
+                margins[c] = min(0.0, self._exact_margin(c, best))
+        return margins
+
+    def _ratio_product(self, c: int) -> Fraction:
+        numerator, denominator = self.priors[c].terms
+        for term in self.terms:
+            if isinstance(factor := term.factors[c], Ratio):
+                top, bottom = factor.terms
+                numerator *= top**term.repeats
+                denominator *= bottom**term.repeats
+        return Fraction(numerator, denominator)
+
+    def _exact_margin(self, c: int, rival: int) -> float:
+        """log(score / rival's score), with the fractions and the squares taken exactly."""
+        ratio = self._ratio_product(c) / self._ratio_product(rival)
+        if self.is_exact:
+            return float(ratio - 1) or math.ulp(0) * ((ratio > 1) - (ratio < 1))
+        margin = math.log(ratio.numerator) - math.log(ratio.denominator)
+        squares, size = Fraction(0), 0.0
+        for term in self.terms:
+            own, other = term.factors[c], term.factors[rival]
+            if isinstance(own, Density) and isinstance(other, Density):
+                margin += 0.5 * (math.log(other.variance) - math.log(own.variance))
+                deviation = Fraction(own.deviation)
+                other_deviation = Fraction(other.deviation)
+                if abs(own.deviation) > abs(own.mean):
+                    # So far out, a float no longer tells the two deviations apart.
+                    other_deviation = deviation + Fraction(own.mean) - Fraction(other.mean)
+                squares += other_deviation**2 / Fraction(other.variance)
+                squares -= deviation**2 / Fraction(own.variance)
+                size += abs(own.log)
+        margin += float(max(-Fraction(FARTHEST), min(squares / 2, Fraction(FARTHEST))))
+        # Means and variances carry rounding in their last digits, which must not break a tie.
+        return 0.0 if abs(margin) <= 1e-12 * (100 + min(size, 1e6)) else margin
+
+
+def too_close_to_call(log_score: Scores) -> Scores:
+    """The gap between two log scores below which floats cannot be trusted to rank them."""
+    return 1e-9 * (1 + abs(log_score))

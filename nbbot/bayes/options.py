@@ -1,0 +1,56 @@
+"""The conventions in which textbooks and tools differ."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+from nbbot.errors import InputError
+
+LARGEST_ALPHA = 1_000_000
+SMALLEST_ALPHA = 1e-12
+
+Smoothing = Literal["auto"] | float | Fraction
+
+
+@dataclass
+class BadSmoothing(InputError):
+    typed: str
+
+
+@dataclass(frozen=True)
+class Options:
+    smoothing: Literal["auto"] | Fraction = "auto"
+    """α. With `auto` it is 0, and 1 for an instance on which every class scores zero."""
+    variance: Literal["sample", "population"] = "sample"
+    """Whether squared deviations are divided by n − 1 or by n."""
+    smooth_prior: bool = False
+
+    def with_smoothing(self, smoothing: Smoothing | None) -> "Options":
+        if smoothing is None or smoothing == self.smoothing:
+            return self
+        if smoothing == "auto":
+            return replace(self, smoothing="auto")
+        if isinstance(smoothing, str) or (
+            smoothing != 0 and not SMALLEST_ALPHA <= smoothing <= LARGEST_ALPHA
+        ):
+            raise BadSmoothing(str(smoothing))
+        # Through text, so that 0.1 is a tenth and not the float nearest to it.
+        return replace(self, smoothing=Fraction(str(smoothing)))
+
+    @property
+    def alpha(self) -> Fraction:
+        return Fraction(0) if self.smoothing == "auto" else self.smoothing
+
+    @property
+    def word_alpha(self) -> Fraction:
+        """Nearly every text has a word that some class lacks, so `auto` always smooths words."""
+        return Fraction(1) if self.smoothing == "auto" else self.smoothing
+
+    @property
+    def prior_alpha(self) -> Fraction:
+        return (self.alpha or Fraction(1)) if self.smooth_prior else Fraction(0)
+
+
+BOOK = Options()
+SCIKIT_LEARN = Options(Fraction(1), "population")
+WEKA = Options(Fraction(1), "population", smooth_prior=True)

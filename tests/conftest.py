@@ -1,0 +1,24 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=100,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _isolated_settings(monkeypatch, tmp_path):
+    """No test sees the developer's token or data, or can reach Telegram."""
+    for name in [name for name in os.environ if name.startswith("NBBOT_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("NBBOT_TOKEN", "")
+    monkeypatch.setenv("NBBOT_API_URL", "http://127.0.0.1:9")
+    monkeypatch.setenv("NBBOT_STATE_DIR", str(tmp_path / "state"))
