@@ -1,0 +1,1 @@
+"""Example tables, installed as `nbbot.examples`."""

@@ -1,0 +1,1 @@
+"""One owner's datasets: their rows, their history and their models."""

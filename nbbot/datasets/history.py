@@ -1,0 +1,67 @@
+"""The last few changes of an owner's datasets, and taking them back."""
+
+from collections.abc import Iterable
+from itertools import takewhile
+
+from nbbot import limits
+from nbbot.datasets.records import Active, Change, Dataset, Step
+from nbbot.errors import InputError
+from nbbot.tables.table import Row
+from storage.document import Document
+
+
+class NothingToUndo(InputError):
+    pass
+
+
+def apply(document: Document, change: Change, key: str, after: Dataset | None) -> None:
+    """Store or delete a dataset, and note how to undo that."""
+    before, active = document.get(Dataset, key), document.get(Active)
+    old, new = before.rows if before else (), after.rows if after else ()
+    head = _shared(old, new)
+    tail = _shared(reversed(old[head:]), reversed(new[head:]))
+    steps = document.keys(Step)
+    step = Step(
+        key=str(int(steps[-1]) + 1 if steps else 1),
+        change=change,
+        dataset=key,
+        before=before and before.model_copy(update={"rows": old[head : len(old) - tail]}),
+        head=head,
+        tail=tail,
+        active=active.dataset if active else "",
+        rows=abs((after.length if after else 0) - (before.length if before else 0)),
+    )
+    document.put(step)
+    for expired in steps[: -(limits.UNDO_DEPTH - 1)]:
+        document.delete(Step, expired)
+    if after is None:
+        document.delete(Dataset, key)
+    else:
+        document.put(after)
+
+
+def last_step(document: Document) -> Step | None:
+    keys = document.keys(Step)
+    return document.get(Step, keys[-1]) if keys else None
+
+
+def undo(document: Document) -> Step:
+    """Take the last change back. The dataset that it brings back becomes the active one."""
+    step = last_step(document)
+    if step is None:
+        raise NothingToUndo
+    document.delete(Step, step.key)
+    if step.before is None:
+        document.delete(Dataset, step.dataset)
+        document.put(Active(dataset=step.active))
+        return step
+    after = document.get(Dataset, step.dataset)
+    now = after.rows if after else ()
+    rows = (*now[: step.head], *step.before.rows, *now[len(now) - step.tail :])
+    document.put(step.before.model_copy(update={"rows": rows}))
+    document.put(Active(dataset=step.dataset))
+    return step
+
+
+def _shared(old: Iterable[Row], new: Iterable[Row]) -> int:
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False)))

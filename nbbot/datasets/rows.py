@@ -1,0 +1,98 @@
+"""Where a dataset's rows live: the newest in its record, the rest in immutable segments."""
+
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from nbbot.datasets.records import Dataset, Segment
+from nbbot.tables.cells import Cells
+from nbbot.tables.schema import Schema
+from nbbot.tables.table import Row, Table
+from storage.document import Document
+from storage.errors import Damaged
+
+# Every write copies the record's rows, so they are kept few.
+_RECORD_ROWS = 1000
+_RECORD_CELLS = 6000
+_RECORD_BYTES = 100_000
+# Showing a page or removing a row reads one segment, so they are kept moderate.
+_SEGMENT_CELLS = 1_000_000
+
+
+def load(document: Document, dataset: Dataset, schema: Schema) -> Table:
+    parts = [_read(document, segment, schema) for segment in dataset.segments]
+    if dataset.rows or not parts:
+        parts.append(Table.of(schema, dataset.rows))
+    return Table.joined(schema, parts)
+
+
+def page(document: Document, dataset: Dataset, schema: Schema, start: int, stop: int) -> list[Row]:
+    rows: list[Row] = []
+    for first, segment in _with_first_rows(dataset):
+        if start < first + segment.rows and first < stop:
+            rows += _read(document, segment, schema).rows(max(0, start - first), stop - first)
+    first = dataset.length - len(dataset.rows)
+    return [*rows, *dataset.rows[max(0, start - first) : max(0, stop - first)]]
+
+
+def stored(document: Document, table: Table, earlier: tuple[Segment, ...] = ()) -> dict[str, Any]:
+    """The `segments` and `rows` of a dataset whose rows are the earlier segments', then these."""
+    width = len(table.cells)
+    most = min(_RECORD_ROWS, max(20, _RECORD_CELLS // width))
+    if len(table) <= most and text_bytes(table) <= _RECORD_BYTES:
+        return {"segments": earlier, "rows": tuple(table.rows())}
+    step = max(_RECORD_ROWS * 2, _SEGMENT_CELLS // width)
+    sealed = (_write(document, table.slice(i, i + step)) for i in range(0, len(table), step))
+    return {"segments": (*earlier, *sealed), "rows": ()}
+
+
+def without(
+    document: Document, dataset: Dataset, schema: Schema, positions: Collection[int]
+) -> dict[str, Any]:
+    """The `segments` and `rows` that remain. A segment that loses a row is written anew."""
+    segments, gone = [], np.fromiter(positions, int)
+    for first, segment in _with_first_rows(dataset):
+        kept = np.flatnonzero(~np.isin(np.arange(first, first + segment.rows), gone))
+        if len(kept) == segment.rows:
+            segments.append(segment)
+        elif len(kept):
+            segments.append(_write(document, _read(document, segment, schema).take(kept)))
+    first = dataset.length - len(dataset.rows)
+    rows = tuple(row for i, row in enumerate(dataset.rows, first) if i not in positions)
+    return {"segments": tuple(segments), "rows": rows}
+
+
+def text_bytes(table: Table) -> int:
+    """About the size of the table as a CSV file."""
+    # Arrow keeps a four-byte offset for each cell, where a file has a one-byte separator.
+    return sum(int(cells.array.nbytes) - 3 * len(cells) for cells in table.cells)
+
+
+def _with_first_rows(dataset: Dataset) -> Iterator[tuple[int, Segment]]:
+    first = 0
+    for segment in dataset.segments:
+        yield first, segment
+        first += segment.rows
+
+
+def _write(document: Document, table: Table) -> Segment:
+    import pyarrow.parquet as pq
+
+    columns = pa.table({str(i): cells.array for i, cells in enumerate(table.cells)})
+    sink = pa.BufferOutputStream()
+    pq.write_table(columns, sink, write_statistics=False, write_page_checksum=True)
+    file = document.write_blob(sink.getvalue().to_pybytes(), ".parquet")
+    return Segment(file=file, rows=len(table), text_bytes=text_bytes(table))
+
+
+def _read(document: Document, segment: Segment, schema: Schema) -> Table:
+    import pyarrow.parquet as pq
+
+    source = pa.BufferReader(document.read_blob(segment.file))
+    try:
+        columns = pq.ParquetFile(source, page_checksum_verification=True).read().columns
+    except (pa.ArrowException, OSError) as error:
+        raise Damaged(document.owner) from error
+    return Table(schema, tuple(Cells(column.combine_chunks()) for column in columns))

@@ -1,0 +1,205 @@
+"""One owner's datasets. Every change here can be undone."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from nbbot import limits, turkish
+from nbbot.bayes.model import NaiveBayes
+from nbbot.bayes.options import BOOK, Options
+from nbbot.datasets import history, rows
+from nbbot.datasets.records import Active, Author, Change, Dataset, Step, new_stamp
+from nbbot.errors import InputError, PastLimit
+from nbbot.tables.schema import Schema, position_of
+from nbbot.tables.table import Row, Table
+from nbbot.tables.values import tidy
+from storage.document import Document
+from storage.lru import Lru
+
+NAME_CHARACTERS = 40
+# In units of about 100 bytes: a count or a known value.
+_CACHED_MODEL_WEIGHT = 300_000
+
+Models = Lru[str, NaiveBayes]
+"""Fitted models by their dataset's revision."""
+
+
+def model_cache() -> Models:
+    return Lru(_CACHED_MODEL_WEIGHT)
+
+
+class NoData(InputError):
+    """There is no dataset, or it has no rows."""
+
+
+@dataclass
+class UnknownDataset(InputError):
+    typed: str
+    known: Sequence[str]
+
+
+def schema_of(dataset: Dataset) -> Schema:
+    if dataset.layout is None:
+        raise NoData
+    return dataset.layout
+
+
+class Shelf:
+    def __init__(self, document: Document, models: Models) -> None:
+        self.document = document
+        self._models = models
+
+    @property
+    def datasets(self) -> list[Dataset]:
+        return self.document.all(Dataset)
+
+    @property
+    def active(self) -> Dataset | None:
+        """The one chosen last or, if that is gone, the newest."""
+        chosen = self.document.get(Active)
+        found = self.document.get(Dataset, chosen.dataset) if chosen else None
+        return found or next(reversed(self.datasets), None)
+
+    def named(self, name: str) -> Dataset:
+        datasets = self.datasets
+        names = [dataset.name for dataset in datasets]
+        if (position := position_of(name, names)) is None:
+            raise UnknownDataset(name, names)
+        return datasets[position]
+
+    def stamped(self, stamp: str) -> Dataset | None:
+        """The dataset with this id, or the one that is still at this revision."""
+        return next((d for d in self.datasets if stamp in (d.key, d.revision)), None)
+
+    def table(self, dataset: Dataset) -> Table:
+        return rows.load(self.document, dataset, schema_of(dataset))
+
+    def page(self, dataset: Dataset, start: int, stop: int) -> list[Row]:
+        return rows.page(self.document, dataset, schema_of(dataset), start, stop)
+
+    def model(self, dataset: Dataset) -> NaiveBayes:
+        model = self._models.get(dataset.revision)
+        if model is None:
+            model = self._keep(dataset, NaiveBayes.fit(self.table(dataset), dataset.options))
+        return model
+
+    def activate(self, dataset: Dataset) -> None:
+        if self.document.get(Active) != (active := Active(dataset=dataset.key)):
+            self.document.put(active)
+
+    def create(
+        self, name: str, table: Table | None = None, options: Options = BOOK, example: str = ""
+    ) -> Dataset:
+        """A new, active dataset. A name that is taken gets a number."""
+        if len(self.datasets) >= limits.DATASETS:
+            raise PastLimit("datasets", limits.DATASETS)
+        name, key = self._free_name(name), new_stamp()
+        dataset = Dataset(
+            key=key, name=name, revision=new_stamp(), options=options, example=example
+        )
+        if table is not None:
+            self._require_room(table)
+            dataset = self._holding(dataset, table)
+        self._store("create", dataset)
+        self.activate(dataset)
+        return dataset
+
+    def append(self, dataset: Dataset, more: Table, author: Author | None = None) -> Dataset:
+        """Add rows. While a dataset is small, its unpinned choices are guessed again."""
+        if dataset.length + len(more) > limits.ROWS:
+            raise PastLimit("rows", limits.ROWS)
+        more.check_limits()
+        self._require_room(more)
+        recent = Table.joined(more.schema, [Table.of(more.schema, dataset.rows), more])
+        if dataset.segments:
+            kept = rows.stored(self.document, recent, dataset.segments)
+            after = dataset.revised(**kept, size=dataset.size + len(more.labelled))
+            model = self.model(dataset).extended(more)
+            if len(self._keep(after, model or self.model(after)).classes) > limits.CLASSES:
+                raise PastLimit("classes", limits.CLASSES)
+        else:
+            after = self._holding(dataset, recent.guessed(insist=False))
+        if author is not None:
+            signed = dict.fromkeys(range(dataset.length, after.length), author)
+            after = after.model_copy(update={"authors": dataset.authors | signed})
+        self._models.discard(dataset.revision)
+        return self._store("add", after)
+
+    def remove(self, dataset: Dataset, positions: Collection[int]) -> Dataset:
+        gone = sorted(positions)
+        authors = {
+            row - bisect_left(gone, row): author
+            for row, author in dataset.authors.items()
+            if row not in positions
+        }
+        kept = rows.without(self.document, dataset, schema_of(dataset), positions)
+        after = dataset.revised(**kept, authors=authors)
+        if not after.length and not schema_of(dataset).has_header:
+            return self._store("remove", after.revised(layout=None, size=0))
+        table = self.table(after)
+        small = after.length and not after.segments
+        return self._store(
+            "remove", self._read_as(after, table.guessed(insist=False) if small else table)
+        )
+
+    def reread(self, dataset: Dataset, schema: Schema, options: Options | None = None) -> Dataset:
+        """The same cells under other choices."""
+        table = rows.load(self.document, dataset, schema).guessed(insist=False)
+        chosen = dataset.model_copy(update={"options": options or dataset.options})
+        return self._store("columns", self._read_as(chosen, table))
+
+    def rewrite(self, dataset: Dataset, table: Table, change: Change) -> Dataset:
+        """Other cells in place of the dataset's. Rows may be added or dropped at the top only."""
+        after = self._holding(dataset, table.guessed(insist=False))
+        shift = after.length - dataset.length
+        authors = {row + shift: by for row, by in dataset.authors.items() if row + shift >= 0}
+        return self._store(change, after.model_copy(update={"authors": authors}))
+
+    def set_options(self, dataset: Dataset, options: Options) -> Dataset:
+        after = dataset.revised(options=options)
+        if (model := self._models.get(dataset.revision)) is not None:
+            self._keep(after, replace(model, options=options))
+        return self._store("options", after)
+
+    def rename(self, dataset: Dataset, name: str) -> Dataset:
+        renamed = dataset.model_copy(update={"name": self._free_name(name, dataset)})
+        return self._store("rename", renamed)
+
+    def delete(self, dataset: Dataset) -> None:
+        history.apply(self.document, "delete", dataset.key, None)
+
+    def erase(self) -> None:
+        """Drop every dataset and the history, for good."""
+        earlier = [step.before for step in self.document.all(Step) if step.before]
+        for dataset in (*self.datasets, *earlier):
+            self._models.discard(dataset.revision)
+        self.document.clear(Dataset, Active, Step)
+
+    def _store(self, change: Change, dataset: Dataset) -> Dataset:
+        history.apply(self.document, change, dataset.key, dataset)
+        return dataset
+
+    def _holding(self, dataset: Dataset, table: Table) -> Dataset:
+        return self._read_as(dataset.model_copy(update=rows.stored(self.document, table)), table)
+
+    def _read_as(self, dataset: Dataset, table: Table) -> Dataset:
+        """A new revision with this table's schema, and its model ready."""
+        model = NaiveBayes.fit(table, dataset.options)
+        after = dataset.revised(layout=table.schema, size=model.size)
+        self._keep(after, model)
+        return after
+
+    def _keep(self, dataset: Dataset, model: NaiveBayes) -> NaiveBayes:
+        self._models.put(dataset.revision, model, 100 + model.weight)
+        return model
+
+    def _require_room(self, more: Table) -> None:
+        used = sum(segment.text_bytes for d in self.datasets for segment in d.segments)
+        if used + rows.text_bytes(more) > limits.OWNER_BYTES:
+            raise PastLimit("storage", limits.OWNER_BYTES)
+
+    def _free_name(self, wanted: str, own: Dataset | None = None) -> str:
+        stem = tidy(wanted)[:NAME_CHARACTERS].strip() or "tablo"
+        taken = {turkish.fold(d.name) for d in self.datasets if d is not own}
+        numbered = (f"{stem} {number}" for number in range(2, limits.DATASETS + 2))
+        return next(name for name in (stem, *numbered) if turkish.fold(name) not in taken)

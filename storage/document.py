@@ -1,0 +1,124 @@
+"""One owner's records, as a command sees and changes them."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, TypeVar, cast
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from storage.database import Fields
+from storage.errors import Damaged, WriteFailed
+from storage.files import make_private_folder, write_atomically
+
+BLOBS_FIELD = "_blobs"
+
+
+class Record(BaseModel):
+    """An immutable row of the TinyDB table `table`. Fields at their default are not stored."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    table: ClassVar[str]
+    key: str = ""
+
+    def blobs(self) -> Iterable[str]:
+        """The files that this record needs. A file that no record names is deleted."""
+        return ()
+
+
+R = TypeVar("R", bound=Record)
+
+
+@dataclass(slots=True)
+class Entry:
+    fields: Fields
+    record: Record | None = None
+
+
+Tables = dict[str, dict[str, Entry]]
+
+
+def blobs_in(tables: Tables) -> set[str]:
+    entries = (entry for table in tables.values() for entry in table.values())
+    return {name for entry in entries for name in entry.fields.get(BLOBS_FIELD, ())}
+
+
+class Document:
+    """A snapshot, or a transaction's working copy. Records keep the order they were added in."""
+
+    def __init__(self, folder: Path, tables: Tables, *, writable: bool) -> None:
+        self.owner = folder.name
+        self.tables = dict(tables)
+        self.written_blobs: list[str] = []
+        self._folder = folder
+        self._writable = writable
+        self._copied: set[str] = set()
+
+    @property
+    def changed(self) -> bool:
+        return bool(self._copied)
+
+    def get(self, kind: type[R], key: str = "") -> R | None:
+        entry = self.tables.get(kind.table, {}).get(key)
+        return None if entry is None else self._record(kind, entry)
+
+    def all(self, kind: type[R]) -> list[R]:
+        return [self._record(kind, entry) for entry in self.tables.get(kind.table, {}).values()]
+
+    def keys(self, kind: type[Record]) -> list[str]:
+        return list(self.tables.get(kind.table, {}))
+
+    def put(self, record: Record) -> None:
+        fields = record.model_dump(mode="json", exclude_defaults=True)
+        if blobs := sorted(record.blobs()):
+            fields[BLOBS_FIELD] = blobs
+        self._own(record.table)[record.key] = Entry(fields, record)
+
+    def delete(self, kind: type[Record], key: str = "") -> None:
+        if key in self.tables.get(kind.table, {}):
+            del self._own(kind.table)[key]
+
+    def clear(self, *kinds: type[Record]) -> None:
+        """Delete every record of these kinds, or of all kinds if none is named."""
+        for name in [kind.table for kind in kinds] or list(self.tables):
+            self._own(name).clear()
+
+    def write_blob(self, content: bytes, suffix: str) -> str:
+        """Store an immutable file, ahead of the record that will name it."""
+        self._require_writable()
+        name = secrets.token_hex(8) + suffix
+        try:
+            make_private_folder(self._folder)
+            write_atomically(self._folder / name, content)
+        except OSError as error:
+            raise WriteFailed(self.owner) from error
+        self.written_blobs.append(name)
+        return name
+
+    def read_blob(self, name: str) -> bytes:
+        try:
+            return (self._folder / name).read_bytes()
+        except OSError as error:
+            raise Damaged(self.owner) from error
+
+    def _record(self, kind: type[R], entry: Entry) -> R:
+        if entry.record is None:
+            try:
+                entry.record = kind.model_validate(entry.fields)
+            except ValidationError as error:
+                raise Damaged(self.owner) from error
+        return cast(R, entry.record)
+
+    def _own(self, name: str) -> dict[str, Entry]:
+        """Copy a table before its first change, so that snapshots stay as they were."""
+        self._require_writable()
+        if name not in self._copied:
+            self._copied.add(name)
+            self.tables[name] = dict(self.tables.get(name, {}))
+        return self.tables[name]
+
+    def _require_writable(self) -> None:
+        if not self._writable:
+            raise RuntimeError("a snapshot cannot be changed")

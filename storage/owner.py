@@ -1,0 +1,104 @@
+"""One owner's state in memory, and the writes that make it durable."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from storage import database
+from storage.document import Entry, Tables, blobs_in
+from storage.errors import Damaged, WriteFailed
+
+# More than a front end ever holds unconfirmed for one chat.
+_REMEMBERED_UPDATES = 6000
+
+
+def read_tables(folder: Path) -> tuple[Tables, list[int], bytes]:
+    """An owner's tables, handled updates, and the file that they came from."""
+    try:
+        content = (folder / database.FILE_NAME).read_bytes()
+    except FileNotFoundError:
+        return {}, [], b""
+    except OSError as error:
+        raise Damaged(folder.name) from error
+    records, handled = database.parse(content, folder.name)
+    tables = {
+        name: {fields.get("key", ""): Entry(fields) for fields in found}
+        for name, found in records.items()
+    }
+    return tables, handled, content
+
+
+class Owner:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.lock = asyncio.Lock()
+        self._writer: asyncio.Task[None] | None = None
+        self._waiting: list[asyncio.Future[None]] = []
+        self.failures = 0
+        self._load()
+
+    def _load(self) -> None:
+        self.durable, handled, content = read_tables(self.folder)
+        self.latest = self.durable
+        self.handled = dict.fromkeys(handled)
+        self.size = len(content)
+        if self.folder.is_dir():
+            named = {database.FILE_NAME, *blobs_in(self.durable)}
+            self.delete_files({path.name for path in self.folder.iterdir()} - named)
+
+    def remember(self, update_id: int) -> None:
+        self.handled[update_id] = None
+        if len(self.handled) > _REMEMBERED_UPDATES:
+            del self.handled[next(iter(self.handled))]
+
+    def saved(self) -> "asyncio.Future[None]":
+        """Resolves once `latest` is on disk. Changes made during one write share the next."""
+        done = asyncio.get_running_loop().create_future()
+        if self.latest is self.durable:
+            done.set_result(None)
+            return done
+        self._waiting.append(done)
+        if self._writer is None:
+            self._writer = asyncio.create_task(self._write())
+        return done
+
+    def delete_files(self, names: Iterable[str]) -> None:
+        for name in names:
+            with suppress(OSError):
+                (self.folder / name).unlink()
+
+    async def _write(self) -> None:
+        while self._waiting:
+            waiting, self._waiting, tables = self._waiting, [], self.latest
+            try:
+                if tables is not self.durable:
+                    self.size = await asyncio.to_thread(self._save, tables, list(self.handled))
+                    self.durable = tables
+            except Exception as error:
+                self._roll_back(waiting + self._waiting, error)
+                break
+            for done in waiting:
+                if not done.done():
+                    done.set_result(None)
+        self._writer = None
+
+    def _save(self, tables: Tables, handled: list[int]) -> int:
+        records = {
+            name: [e.fields for e in table.values()] for name, table in tables.items() if table
+        }
+        size = database.save(self.folder, records, handled)
+        self.delete_files(blobs_in(self.durable) - blobs_in(tables))
+        return size
+
+    def _roll_back(self, waiting: "list[asyncio.Future[None]]", cause: Exception) -> None:
+        """Later changes were built on the lost one, so they all fail, and the disk is the truth."""
+        self._waiting, self.latest = [], self.durable
+        self.failures += 1
+        with suppress(Damaged):
+            self._load()
+        for done in waiting:
+            if not done.done():
+                error = WriteFailed(self.folder.name)
+                error.__cause__ = cause
+                done.set_exception(error)

@@ -1,0 +1,75 @@
+"""Snapshots and transactions over all owners."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from storage.document import Document
+from storage.errors import WriteFailed
+from storage.files import make_private_folder
+from storage.lru import Lru
+from storage.owner import Owner
+
+OWNERS_FOLDER = "owners"
+
+_CACHED_FILE_BYTES = 3_000_000
+_OWNER_OVERHEAD_BYTES = 4000
+
+
+class Store:
+    """For one process, on its event loop. An owner's name must be a plain folder name."""
+
+    def __init__(self, state_dir: Path) -> None:
+        self._root = state_dir / OWNERS_FOLDER
+        make_private_folder(state_dir)
+        make_private_folder(self._root)
+        # An owner in use must stay the only one of its name, even when the cache lets go of it.
+        self._in_use: WeakValueDictionary[str, Owner] = WeakValueDictionary()
+        self._recent: Lru[str, Owner] = Lru(_CACHED_FILE_BYTES)
+
+    def read(self, name: str) -> Document:
+        """What is on disk now. Takes no lock and never changes."""
+        owner = self._owner(name)
+        return Document(owner.folder, owner.durable, writable=False)
+
+    @asynccontextmanager
+    async def transaction(self, name: str, update_id: int | None = None) -> AsyncIterator[Document]:
+        """Change one owner's records, all or nothing; they are on disk when the block ends.
+
+        `update_id` goes into the same write, for `has_handled` to find.
+        """
+        owner = self._owner(name)
+        async with owner.lock:
+            document, failures = Document(owner.folder, owner.latest, writable=True), owner.failures
+            try:
+                yield document
+                if owner.failures != failures:
+                    raise WriteFailed(name)
+            except BaseException:
+                owner.delete_files(document.written_blobs)
+                raise
+            if document.changed:
+                owner.latest = document.tables
+                if update_id is not None:
+                    owner.remember(update_id)
+            saved = owner.saved()
+        await asyncio.shield(saved)
+
+    def has_handled(self, name: str, update_id: int) -> bool:
+        return update_id in self._owner(name).handled
+
+    def mark_handled(self, name: str, update_id: int) -> None:
+        """Note an update that changed nothing. It reaches the disk with the next change.
+
+        A refused `/sil 9` must not succeed when a crash replays it after a ninth row was added.
+        """
+        self._owner(name).remember(update_id)
+
+    def _owner(self, name: str) -> Owner:
+        owner = self._in_use.get(name)
+        if owner is None:
+            owner = self._in_use[name] = Owner(self._root / name)
+        self._recent.put(name, owner, owner.size + _OWNER_OVERHEAD_BYTES)
+        return owner
