@@ -79,10 +79,6 @@ def is_exact(value: float | Fraction, digits: int = 4) -> bool:
     return len(_decimal(value, digits).normalize().as_tuple().digits) <= digits
 
 
-def fraction(value: Fraction) -> str:
-    return str(value.numerator) if value.denominator == 1 else str(value)
-
-
 def percent(share: float | Fraction, *, certain: bool = True) -> str:
     """%51,9. Only a `certain` 0 or 1 shows as %0 or %100; a float may merely have run out."""
     if certain and share in (0, 1):

@@ -60,6 +60,10 @@ class Document:
     def changed(self) -> bool:
         return bool(self._copied)
 
+    def copy(self) -> "Document":
+        """A snapshot of the records as they were read. Take it before the first change."""
+        return Document(self._folder, self.tables, writable=False)
+
     def get(self, kind: type[R], key: str = "") -> R | None:
         entry = self.tables.get(kind.table, {}).get(key)
         return None if entry is None else self._record(kind, entry)

@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.conversation import World
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -22,3 +24,15 @@ def _isolated_settings(monkeypatch, tmp_path):
     monkeypatch.setenv("NBBOT_TOKEN", "")
     monkeypatch.setenv("NBBOT_API_URL", "http://127.0.0.1:9")
     monkeypatch.setenv("NBBOT_STATE_DIR", str(tmp_path / "state"))
+
+
+@pytest.fixture
+async def world(tmp_path):
+    world = World(tmp_path / "world")
+    yield world
+    await world.bot.stop()
+
+
+@pytest.fixture
+def user(world):
+    return world.user()

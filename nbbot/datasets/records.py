@@ -46,14 +46,17 @@ class Dataset(Record):
     """The number of rows that have a class."""
     authors: dict[int, Author] = {}  # noqa: RUF012 - pydantic copies defaults
     """Who added the row at each position, where a class collected them."""
-    example: str = ""
-    """The key of the example that it was loaded from."""
 
     def blobs(self) -> Iterable[str]:
         return (segment.file for segment in self.segments)
 
     def revised(self, **changes: Any) -> "Dataset":
         return self.model_copy(update={**changes, "revision": new_stamp()})
+
+    @property
+    def is_large(self) -> bool:
+        """Whether work on it may take long enough to hold up other users."""
+        return bool(self.segments) or len(self.layout.columns if self.layout else ()) > 100
 
     @property
     def length(self) -> int:

@@ -87,16 +87,12 @@ class Shelf:
         if self.document.get(Active) != (active := Active(dataset=dataset.key)):
             self.document.put(active)
 
-    def create(
-        self, name: str, table: Table | None = None, options: Options = BOOK, example: str = ""
-    ) -> Dataset:
+    def create(self, name: str, table: Table | None = None, options: Options = BOOK) -> Dataset:
         """A new, active dataset. A name that is taken gets a number."""
         if len(self.datasets) >= limits.DATASETS:
             raise PastLimit("datasets", limits.DATASETS)
         name, key = self._free_name(name), new_stamp()
-        dataset = Dataset(
-            key=key, name=name, revision=new_stamp(), options=options, example=example
-        )
+        dataset = Dataset(key=key, name=name, revision=new_stamp(), options=options)
         if table is not None:
             self._require_room(table)
             dataset = self._holding(dataset, table)

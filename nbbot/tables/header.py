@@ -23,15 +23,18 @@ _USUAL_HEADING = re.compile(
 )
 
 
-def looks_like_header(first: Row, below: Sequence[Row]) -> bool:
-    """Weigh how unlikely each cell of `first` would be as one more value of its column."""
+def looks_like_header(first: Row, below: Sequence[Row], established: int = 0) -> bool:
+    """Weigh how unlikely each cell of `first` would be as one more value of its column.
+
+    A table with `established` rows and no header is less likely to get one now.
+    """
     below = below[: max(20, min(ROWS_TO_LOOK_AT, _CELLS_TO_LOOK_AT // max(1, len(first))))]
     below = _without_echoes(first, [row for row in below if len(row) == len(first)])
     if not below:
         return False
     numbered = _are_numbered_headings(first, below)
     odds = (_odds(cell, [row[i] for row in below], numbered) for i, cell in enumerate(first))
-    return sum(map(math.log, odds)) > math.log(_CONVINCING_ODDS)
+    return sum(map(math.log, odds)) > math.log(_CONVINCING_ODDS * (30 if established else 1))
 
 
 def _without_echoes(first: Row, below: list[Row]) -> list[Row]:

@@ -18,7 +18,7 @@ _NAMED = re.compile(r"(?:^|[,;|\n]\s*)([^,;|\n=]+?)\s*=")
 
 
 class Line(NamedTuple):
-    number: int
+    number: int | None
     cells: list[str]
     separator: str
 
@@ -81,9 +81,9 @@ def join_cells(cells: Sequence[str]) -> str:
     return separator.join(quoted)
 
 
-def join_parts(first: str, later: Sequence[str]) -> str:
+def join_parts(first: str, later: Sequence[str], first_length: int) -> str:
     """Put a paste together again. Its client cut it between two rows, or in the middle of one."""
-    text, previous = first, first
+    text, previous, length = first, first, first_length
     for part in later:
         lines = split_lines(previous)
         width = Counter(len(line.cells) for line in lines).most_common(1)[0][0] if lines else 0
@@ -92,8 +92,8 @@ def join_parts(first: str, later: Sequence[str]) -> str:
             glue = "\n"
         else:
             # A part shorter than the limit lost the space at which it was cut.
-            glue = " " if len(previous) < _TELEGRAM_CHARACTERS and " " in previous[-300:] else ""
-        text, previous = text + glue + part, part
+            glue = " " if length < _TELEGRAM_CHARACTERS and " " in previous[-300:] else ""
+        text, previous, length = text + glue + part, part, len(part)
     return text
 
 
@@ -177,7 +177,7 @@ def _readings(line: str) -> Iterator[tuple[list[str], str]]:
         cuts.insert(len(cuts) - 1, ([cell.strip() for cell in line.split(", ")], ""))
     if " " in line and not re.search("[,;|\t]", bare):
         words = _split(_REMARK.sub("\u00a0", " ".join(line.split())), " ")
-        cuts.insert(0, (words, ""))
+        cuts.insert(0, (words, " "))
     for cells, separator in [cut for cut in cuts if len(cut[0]) > 1] or [(_split(line, "\0"), "")]:
         yield cells, separator
         while len(cells) > 1 and not cells[-1]:

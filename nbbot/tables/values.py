@@ -107,17 +107,6 @@ class Vocabulary:
         spellings, codes, _ = cells.distinct
         return np.array([self.code(spelling) for spelling in spellings], np.int32)[codes]
 
-    def merged(self) -> dict[str, list[str]]:
-        """The other spellings of each value that has several."""
-        others: dict[str, list[str]] = defaultdict(list)
-        for spelling, code in self._by_spelling.items():
-            if code != MISSING and tidy(spelling) not in (
-                label := self.labels[code],
-                *others.get(label, ()),
-            ):
-                others[label].append(tidy(spelling))
-        return others
-
     @cached_property
     def _by_folded(self) -> dict[str, list[str]]:
         keys = defaultdict(list)

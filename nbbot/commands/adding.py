@@ -1,0 +1,156 @@
+"""`/ekle` with typed or pasted rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from nbbot.bayes.counts import CategoricalFeature
+from nbbot.bayes.model import NaiveBayes
+from nbbot.chat.events import PASTE_PART_CHARACTERS, Message
+from nbbot.chat.replies import Button, Replies, Reply
+from nbbot.commands.request import Access, Command, Request
+from nbbot.commands.samples import row_example
+from nbbot.datasets import spelling
+from nbbot.datasets.records import Author, Dataset
+from nbbot.datasets.shelf import schema_of
+from nbbot.tables.batch import Batch, read_batch
+from nbbot.tables.header import looks_like_header
+from nbbot.tables.schema import Schema
+from nbbot.tables.table import Row, Table
+from nbbot.tables.typed import split_lines
+from nbbot.tables.values import tidy
+from nbbot.views import adding as views
+from nbbot.views import columns
+from nbbot.views.errors import BadArguments, Refusal
+
+_MOST_DOUBTS = 3
+_MOST_ANSWERS = 10
+_ROWS_TO_JUDGE_A_HEADER = range(3, 13)
+
+
+def add(request: Request, author: Author | None = None) -> Replies:
+    """With an `author`, a member of a class adds rows, and may do nothing else."""
+    shelf, before = request.shelf, request.current
+    if not request.arguments:
+        return [views.usage(row_example(request) if before and before.length else ADD.examples[0])]
+    if _may_be_cut(request) and request.chat.is_group:
+        raise Refusal(views.TOO_LONG_FOR_A_GROUP)
+    known = before.layout if before else None
+    batch = read_batch(request.arguments, known, before.rows[:200] if before else ())
+    if author is not None and batch.schema != known:
+        request.require_admin()
+    rows = spelling.respelled(batch.schema, batch.rows)
+    if not rows:
+        return _without_rows(request, batch)
+    more = Table.of(batch.schema, rows)
+    if before is None:
+        after = shelf.create("tablo", more.guessed(insist=False))
+    else:
+        after = shelf.append(before, more, author)
+    model = shelf.model(after)
+    batch.require_numbers(model.schema)
+    notes, buttons = _remarks(before, after, model, Table(model.schema, more.cells))
+    if batch.questions and len(model.classes) > 1:
+        notes.append(answers(model, batch.questions))
+    if _may_be_cut(request):
+        notes.append(views.MAY_BE_CUT)
+    return [views.added(after, model, rows, notes, buttons)]
+
+
+def answers(model: NaiveBayes, rows: Sequence[Row]) -> str:
+    """The verdicts for the first few rows that have no class."""
+    queries = [[row[i] for i in model.schema.attributes] for row in rows[:_MOST_ANSWERS]]
+    solved = [(values, model.explain(model.readable(values))) for values in queries]
+    return views.questions(solved, len(rows) - len(solved))
+
+
+def spelling_remarks(
+    dataset: Dataset, model: NaiveBayes, added: Table
+) -> tuple[list[str], list[list[Button]]]:
+    """The spellings of the added rows that were merged, and questions about likely slips."""
+    notes, buttons = [], []
+    vocabularies = {model.schema.target: model.classes} | {
+        position: feature.values
+        for position, feature in zip(model.schema.attributes, model.features, strict=True)
+        if isinstance(feature, CategoricalFeature)
+    }
+    merged = {
+        tidy(cell): values.labels[code]
+        for position, values in vocabularies.items()
+        for cell in added.cells[position].distinct.spellings[:200]
+        if (code := values.code(cell)) >= 0 and tidy(cell) != values.labels[code]
+    }
+    if merged:
+        notes.append(views.merged_spellings(merged))
+    for doubt in islice(spelling.doubts(model, added), _MOST_DOUBTS):
+        question, choices = views.doubt(doubt, model.schema, dataset)
+        notes.append(question)
+        buttons.append(choices)
+    return notes, buttons
+
+
+def _remarks(
+    before: Dataset | None, after: Dataset, model: NaiveBayes, added: Table
+) -> tuple[list[str], list[list[Button]]]:
+    schema = model.schema
+    notes, buttons = spelling_remarks(after, model, added)
+    if before is None or not before.length:
+        guesses = views.first_rows(schema)
+    else:
+        guesses = columns.changes(schema_of(before), schema)
+    if guesses:
+        buttons += columns.caution_buttons(after, schema)
+    if _first_row_may_be_header(after, schema):
+        question, choices = views.header_question(after.rows[0], after)
+        notes.append(question)
+        buttons.append(choices)
+    return [*guesses, *notes], buttons
+
+
+def _first_row_may_be_header(dataset: Dataset, schema: Schema) -> bool:
+    if schema.has_header or dataset.segments or dataset.length not in _ROWS_TO_JUDGE_A_HEADER:
+        return False
+    return looks_like_header(dataset.rows[0], dataset.rows[1:])
+
+
+def _without_rows(request: Request, batch: Batch) -> Replies:
+    if batch.questions:
+        request.model().require_classes()
+        return [Reply(answers(request.model(), batch.questions))]
+    dataset = request.current or request.shelf.create("tablo")
+    if batch.schema != dataset.layout:
+        dataset = request.shelf.reread(dataset, batch.schema)
+    return [views.header_only(dataset, batch.schema)]
+
+
+def _may_be_cut(request: Request) -> bool:
+    """Whether the last part that arrived is long enough to have had another after it."""
+    if not isinstance(message := request.event, Message):
+        return False
+    return len((message.text, *message.continuations)[-1]) >= PASTE_PART_CHARACTERS
+
+
+def settle_spelling(request: Request) -> Replies:
+    dataset, lines = request.dataset, split_lines(request.arguments, [3])
+    if len(lines) != 1 or len(lines[0].cells) != 3:
+        raise BadArguments
+    number, slip, meant = lines[0].cells
+    schema = schema_of(dataset)
+    if not number.isdecimal() or not 1 <= float(number) <= len(schema.columns):
+        raise BadArguments
+    doubt = spelling.Doubt(int(number) - 1, slip, meant)
+    if schema.columns[doubt.column].spellings.get(slip) != meant:
+        request.shelf.rewrite(dataset, spelling.settled(request.table(), doubt), "spelling")
+    return [views.spelling_settled(slip, meant)]
+
+
+ADD = Command(
+    "ekle",
+    add,
+    "Tabloya satır ekler",
+    ("/ekle orta,yaşlı,erkek,evet", "/ekle 5,92; 190; 11; erkek"),
+    changes=True,
+    access=Access.ADMINS,
+    own_example=row_example,
+)
+COMMANDS = (ADD, replace(ADD, name="yazim", run=settle_spelling, summary=""))

@@ -1,0 +1,151 @@
+"""Runs one command: who may, on which data, as one transaction, with one exit for errors."""
+
+import inspect
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+
+from nbbot.chat.events import Message, Press
+from nbbot.chat.port import Unreachable
+from nbbot.chat.replies import Priority, Replies, Reply, Toast
+from nbbot.commands import buttons
+from nbbot.commands.request import Access, Command, NotAnAdmin, Place, Request, Services, owner_of
+from nbbot.commands.routing import Route, route
+from nbbot.commands.work import Progress
+from nbbot.datasets.shelf import Shelf
+from nbbot.errors import InputError
+from nbbot.views import guidance
+from nbbot.views.errors import Refusal, wording
+from storage.document import Document
+from storage.errors import StorageError
+
+log = logging.getLogger(__name__)
+
+_TOAST_CHARACTERS = 200
+
+
+class Dispatch:
+    """The handling of one message or tap."""
+
+    def __init__(self, services: Services, event: Message | Press) -> None:
+        self._services = services
+        self._event = event
+        self._owner = owner_of(event.chat.id)
+        self._progress = Progress(services.port, event.chat)
+        self._example = ""
+        self._changed = False
+
+    async def replies(self) -> Replies:
+        try:
+            replies = await self._attempt()
+        except Exception as error:
+            replies = [self._explained(error)]
+        with suppress(StorageError):
+            self._services.store.mark_handled(self._owner, self._event.update_id)
+        replies = await self._progress.finish(replies)
+        replies = await buttons.within_limit(replies, self._services.store, self._owner)
+        return [self._addressed(reply) for reply in replies]
+
+    async def _attempt(self) -> Replies:
+        services, event = self._services, self._event
+        snapshot = services.store.read(self._owner)
+        found = route(event, Shelf(snapshot, services.models), services.port.bot_name)
+        if found is None:
+            return []
+        command = found.command
+        if command.changes and services.store.has_handled(self._owner, event.update_id):
+            return [] if event.chat.is_group else [guidance.ALREADY_HANDLED]
+        if command.changes and isinstance(event, Message) and event.edited:
+            return [guidance.edit_ignored(command.name)]
+        is_admin = await self._admitted(command)
+        async with self._document(command, snapshot) as document:
+            replies = await self._run(found, Shelf(document, services.models), is_admin)
+            self._changed = document.changed
+        return replies
+
+    async def _admitted(self, command: Command) -> bool:
+        """Refuse a command in the wrong place or hands, and say whether the sender is an admin."""
+        event, port = self._event, self._services.port
+        if not event.chat.is_group:
+            if command.place is Place.GROUP:
+                raise Refusal(guidance.GROUPS_ONLY)
+            return True
+        if command.place is Place.PRIVATE:
+            raise Refusal(guidance.private_only(port.bot_name))
+        if command.access is Access.EVERYONE:
+            return False
+        if event.sender is None:
+            is_admin = isinstance(event, Message) and event.from_anonymous_admin
+        else:
+            try:
+                is_admin = any(a.id == event.sender.id for a in await port.admins(event.chat.id))
+            except Unreachable as error:
+                raise Refusal(guidance.CANNOT_CHECK_ADMINS) from error
+        if command.access is Access.ADMINS and not is_admin:
+            raise NotAnAdmin
+        return is_admin
+
+    @asynccontextmanager
+    async def _document(self, command: Command, snapshot: Document) -> AsyncIterator[Document]:
+        if command.changes:
+            async with self._services.store.transaction(
+                self._owner, self._event.update_id
+            ) as open_:
+                yield open_
+        else:
+            yield snapshot
+
+    async def _run(self, found: Route, shelf: Shelf, is_admin: bool) -> Replies:
+        command, services = found.command, self._services
+        stamped = shelf.stamped(found.stamp) if found.stamp else None
+        if found.stamp and stamped is None:
+            raise Refusal(guidance.OUTDATED_BUTTON)
+        request = Request(
+            self._event, found.arguments, shelf, services, self._progress, is_admin, stamped
+        )
+        before = shelf.document.copy()
+        try:
+            large = (dataset := request.current) is not None and dataset.is_large
+            if large and not inspect.iscoroutinefunction(command.run):
+                result = await services.workers.run(lambda: command.run(request))
+            else:
+                result = command.run(request)
+            return await result if inspect.isawaitable(result) else result
+        except InputError:
+            self._example = _example(
+                command, replace(request, shelf=Shelf(before, services.models))
+            )
+            raise
+
+    def _explained(self, error: Exception) -> Reply | Toast:
+        if isinstance(error, NotAnAdmin):
+            reply = guidance.ADMINS_ONLY
+        else:
+            if isinstance(error, StorageError):
+                log.error("The records of %s cannot be used", self._owner, exc_info=error)
+            elif not isinstance(error, InputError):
+                log.error("Update %d failed", self._event.update_id, exc_info=error)
+            reply = wording(error, self._example)
+        # In a group, one member's refused tap is nobody else's business.
+        private = isinstance(self._event, Press) and self._event.chat.is_group and not reply.buttons
+        return Toast(reply.text) if private and len(reply.text) <= _TOAST_CHARACTERS else reply
+
+    def _addressed(self, reply: Reply | Toast) -> Reply | Toast:
+        """In a group a reply quotes its command, and one that acknowledges nothing can give way."""
+        event = self._event
+        if isinstance(reply, Toast) or not event.chat.is_group:
+            return reply
+        gives_way = reply.priority is Priority.NORMAL and not self._changed
+        return replace(
+            reply,
+            quotes=event.id if isinstance(event, Message) and reply.replaces is None else None,
+            priority=Priority.EXPENDABLE if gives_way else reply.priority,
+        )
+
+
+def _example(command: Command, request: Request) -> str:
+    with suppress(InputError):
+        if command.own_example is not None:
+            return command.own_example(request)
+    return command.examples[0] if command.examples else f"/{command.name}"

@@ -1,0 +1,84 @@
+"""`/ayar`: smoothing, the variance's divisor, and presets."""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+from nbbot import turkish
+from nbbot.bayes.options import BOOK, SCIKIT_LEARN, WEKA, BadSmoothing, Options, Smoothing
+from nbbot.chat.replies import Replies
+from nbbot.commands.request import Access, Command, Request
+from nbbot.datasets.shelf import NoData
+from nbbot.tables.numbers import read_number
+from nbbot.views.errors import BadArguments
+from nbbot.views.options import settings
+
+_PRESETS = {"kitap": BOOK, "varsayilan": BOOK, "weka": WEKA} | dict.fromkeys(
+    ("scikit-learn", "scikit", "sklearn"), SCIKIT_LEARN
+)
+_SMOOTHING = ("laplace", "alfa", "alpha", "α", "duzeltme")
+_SWITCHES = dict.fromkeys(("acik", "ac", "var", "evet"), True) | dict.fromkeys(
+    ("kapali", "kapat", "yok", "hayir"), False
+)
+
+
+def set_options(request: Request) -> Replies:
+    dataset = request.current
+    if not request.arguments:
+        if dataset is None:
+            raise NoData
+        return [settings(dataset, changed=False)]
+    request.require_admin()
+    options = _chosen(dataset.options if dataset else BOOK, turkish.fold(request.arguments))
+    changed = dataset is None or options != dataset.options
+    if dataset is None:
+        dataset = request.shelf.create("tablo", options=options)
+    elif changed:
+        dataset = request.shelf.set_options(dataset, options)
+    return [request.in_place(settings(dataset, changed=changed))]
+
+
+def _chosen(options: Options, typed: str) -> Options:
+    name, value = re.split(r" *[ =:] *|$", typed, maxsplit=1)
+    if name in _PRESETS and not value:
+        return _PRESETS[name]
+    if name in _SMOOTHING:
+        return options.with_smoothing(_smoothing(value or "1"))
+    if name == "varyans" and (divisor := re.fullmatch("n( ?[-−–] ?1)?", value)):
+        return replace(options, variance="sample" if divisor[1] else "population")
+    if name == "onsel" and value in _SWITCHES:
+        return replace(options, smooth_prior=_SWITCHES[value])
+    if value or not re.fullmatch("oto.*|yok|-?[0-9].*", name):
+        raise BadArguments
+    return options.with_smoothing(_smoothing(name))
+
+
+def _smoothing(typed: str) -> Smoothing:
+    if typed in ("oto", "otomatik", "auto"):
+        return "auto"
+    if typed in _SWITCHES:
+        return int(_SWITCHES[typed])
+    if re.fullmatch("[0-9]{1,6}/[1-9][0-9]{0,5}", typed):
+        return Fraction(typed)
+    if (alpha := read_number(typed, "." if "." in typed else ",")) is None:
+        raise BadSmoothing(typed)
+    return alpha
+
+
+COMMANDS = (
+    Command(
+        "ayar",
+        set_options,
+        "Laplace düzeltmesi ve varyans ayarları",
+        (
+            "/ayar laplace 1",
+            "/ayar laplace oto",
+            "/ayar varyans n",
+            "/ayar önsel açık",
+            "/ayar weka",
+        ),
+        changes=True,
+        access=Access.ADMINS_TO_CHANGE,
+        other_names=("ayarlar",),
+    ),
+)

@@ -1,0 +1,158 @@
+"""A command's declaration, and what its function is given."""
+
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from random import Random, SystemRandom
+from typing import ClassVar, TypeVar
+from zoneinfo import ZoneInfo
+
+from nbbot.bayes.model import NaiveBayes
+from nbbot.chat.events import Chat, Message, Person, Press
+from nbbot.chat.port import Port
+from nbbot.chat.replies import Replies, Reply
+from nbbot.commands.work import Progress, Report, Workers
+from nbbot.datasets.records import Dataset
+from nbbot.datasets.shelf import Models, NoData, Shelf, model_cache
+from nbbot.tables.table import Table
+from storage.document import Record
+from storage.index import Index
+from storage.store import Store
+
+T = TypeVar("T")
+
+
+def owner_of(chat_id: int) -> str:
+    """The name under which a chat's records are stored."""
+    return f"group{chat_id}" if chat_id < 0 else f"user-{chat_id}"
+
+
+def chat_id_of(owner: str) -> int:
+    return int(owner.removeprefix("group").removeprefix("user-"))
+
+
+@dataclass
+class Services:
+    store: Store
+    port: Port
+    allowed_users: frozenset[int] = frozenset()
+    """Empty when everyone is served."""
+    limits_rate: bool = True
+    timezone: ZoneInfo = field(default_factory=lambda: ZoneInfo("Europe/Istanbul"))
+    now: Callable[[], float] = time.time
+    random: Random = field(default_factory=SystemRandom)
+    models: Models = field(default_factory=model_cache)
+    workers: Workers = field(default_factory=Workers)
+
+    @property
+    def index(self) -> Index:
+        return Index(self.store)
+
+    def link(self, payload: str) -> str:
+        """Opens the private chat with `/start payload`."""
+        return f"https://t.me/{self.port.bot_name}?start={payload}"
+
+
+class Access(Enum):
+    """Who may use a command in a group."""
+
+    EVERYONE = auto()
+    ADMINS = auto()
+    ADMINS_TO_CHANGE = auto()
+    """Everyone may look; the function calls `Request.require_admin` before it changes anything."""
+
+
+class Place(Enum):
+    ANYWHERE = auto()
+    PRIVATE = auto()
+    GROUP = auto()
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    """In ASCII, as Telegram requires; `/yardım` still finds `yardim`."""
+    run: Callable[["Request"], Replies | Awaitable[Replies]]
+    """A plain function is moved off the event loop when its dataset is large."""
+    summary: str = ""
+    """Empty for a command that only buttons and links use."""
+    examples: tuple[str, ...] = ()
+    changes: bool = False
+    """Whether it runs as a transaction on the chat's records. Otherwise it gets a snapshot."""
+    access: Access = Access.EVERYONE
+    place: Place = Place.ANYWHERE
+    reveals: bool = False
+    """Whether it would give a quiz's answer away."""
+    own_example: Callable[["Request"], str] | None = None
+    """An example that fits the user's own table, to show after a mistake."""
+    link: str = ""
+    """`/start <link>-<rest>` runs it with `<rest>` as its arguments."""
+    other_names: tuple[str, ...] = ()
+
+
+class Awaited(Record):
+    """The command line that the user's next plain text completes, in a private chat."""
+
+    table: ClassVar[str] = "awaited"
+    command: str
+
+
+class NotAnAdmin(Exception):
+    pass
+
+
+@dataclass
+class Request:
+    event: Message | Press
+    arguments: str
+    shelf: Shelf
+    services: Services
+    progress: Progress
+    is_admin: bool = True
+    """Known for the commands that are not open to everyone; always true in a private chat."""
+    stamped: Dataset | None = None
+    """The dataset that the pressed button was made for."""
+
+    @property
+    def chat(self) -> Chat:
+        return self.event.chat
+
+    @property
+    def sender(self) -> Person | None:
+        return self.event.sender
+
+    @property
+    def current(self) -> Dataset | None:
+        """The dataset to act on, which may have no rows."""
+        return self.stamped or self.shelf.active
+
+    @property
+    def dataset(self) -> Dataset:
+        if (dataset := self.current) is None or not dataset.length:
+            raise NoData
+        return dataset
+
+    def model(self) -> NaiveBayes:
+        return self.shelf.model(self.dataset)
+
+    def table(self) -> Table:
+        return self.shelf.table(self.dataset)
+
+    def require_admin(self) -> None:
+        if not self.is_admin:
+            raise NotAnAdmin
+
+    def in_place(self, reply: Reply) -> Reply:
+        """After a tap, the reply takes the place of the message that was tapped."""
+        if isinstance(self.event, Press):
+            return replace(reply, replaces=self.event.message_id)
+        return reply
+
+    async def long_work(self, doing: str, work: Callable[[Report], T], *, large: bool) -> T:
+        """Run `work` off the event loop, with its progress in one edited message.
+
+        `large` work waits its turn, so that a few big tables cannot use up the memory.
+        """
+        with self.progress.shown(doing) as report:
+            return await self.services.workers.run(lambda: work(report), large=large)

@@ -1,0 +1,97 @@
+"""Which command a message or a tap asks for."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from typing import NamedTuple
+
+from nbbot.chat.events import Message, Press
+from nbbot.chat.markup import plain
+from nbbot.chat.replies import Button
+from nbbot.commands import buttons, table
+from nbbot.commands.request import Awaited, Command
+from nbbot.datasets.shelf import Shelf
+from nbbot.errors import InputError
+from nbbot.tables.batch import read_batch
+from nbbot.tables.typed import join_parts, parse_query
+from nbbot.views import guidance
+from nbbot.views.errors import Refusal
+
+_COMMAND_LINE = re.compile(r"\s*/([\w\u0307]+)(?:@(\w+))?:?(.*)", re.DOTALL)
+# With a file, these commands do their job on the file's rows.
+_FOR_FILES = {"ekle": "dosyadanekle", "tahmin": "dosyadantahmin"}
+_UPLOAD = "yukle"
+
+
+class Route(NamedTuple):
+    command: Command
+    arguments: str
+    stamp: str = ""
+
+
+def route(event: Message | Press, shelf: Shelf, bot_name: str) -> Route | None:
+    """None if the event is not meant for the bot. Raises `Refusal` if it cannot be followed."""
+    if isinstance(event, Message):
+        return _route_message(event, shelf, bot_name)
+    stamp, line = buttons.pressed(event.data, shelf.document) or ("", "")
+    found = _COMMAND_LINE.fullmatch(line)
+    if found is None or (command := table.find(found[1])) is None:
+        raise Refusal(guidance.OUTDATED_BUTTON)
+    return Route(command, found[3].strip(), stamp)
+
+
+def _route_message(message: Message, shelf: Shelf, bot_name: str) -> Route | None:
+    text = unicodedata.normalize("NFC", plain(message.text))
+    found = _COMMAND_LINE.fullmatch(text)
+    typed = found[3] if found else text
+    if message.continuations:
+        typed = join_parts(
+            typed, [plain(part) for part in message.continuations], len(message.text)
+        )
+    arguments = typed.strip(" \n\u00a0")
+    if found is None:
+        return _route_without_command(message, arguments, shelf)
+    if found[2] and found[2].lower() != bot_name.lower():
+        return None
+    if (command := table.find(found[1])) is None:
+        nearest = table.nearest(found[1])
+        if message.chat.is_group and not (nearest or found[2]):
+            return None
+        raise Refusal(guidance.unknown_command(found[1], nearest, arguments))
+    if command.name == "start" and (linked := table.find_link(arguments)):
+        return Route(*linked)
+    has_file = message.attachment or (message.replied_attachment and not arguments)
+    if has_file and command.name in _FOR_FILES:
+        command = table.find(_FOR_FILES[command.name]) or command
+    return Route(command, arguments)
+
+
+def _route_without_command(message: Message, text: str, shelf: Shelf) -> Route | None:
+    if message.edited or (message.chat.is_group and not message.replies_to_bot):
+        return None
+    if message.attachment and (upload := table.find(_UPLOAD)):
+        # In a group, a sticker or a photo under the bot's message is only chat.
+        is_chat = message.chat.is_group and message.attachment.kind != "document"
+        return None if is_chat else Route(upload, text)
+    if message.chat.is_group:
+        return None
+    if awaited := shelf.document.get(Awaited):
+        name, _, given = awaited.command.removeprefix("/").partition(" ")
+        if command := table.find(name):
+            return Route(command, f"{given} {text}".strip())
+    raise Refusal(guidance.plain_text(_offers(text, shelf)))
+
+
+def _offers(text: str, shelf: Shelf) -> list[Button]:
+    """What rows or a query typed without a command could be used for."""
+    dataset, offers = shelf.active, []
+    schema, stamp = (dataset.layout, dataset.key) if dataset else (None, "")
+    if schema is None and not re.search(r"[,;|\t]\S", text):
+        return []
+    with suppress(InputError):
+        if read_batch(text, schema).rows:
+            offers.append(Button("Satır olarak ekle", f"/ekle {text}", stamp))
+    with suppress(InputError):
+        if schema is not None and parse_query(text, schema):
+            offers.append(Button("Tahmin et", f"/tahmin {text}", stamp))
+    return offers

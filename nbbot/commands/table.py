@@ -1,0 +1,80 @@
+"""The command table. Routing, `/yardim` and Telegram's menu all read it."""
+
+from nbbot import turkish
+from nbbot.chat.port import MenuEntry
+from nbbot.chat.replies import Replies
+from nbbot.commands import (
+    adding,
+    columns,
+    evaluating,
+    files,
+    options,
+    predicting,
+    rows,
+    shelf,
+    tutoring,
+)
+from nbbot.commands.request import Access, Command, Place, Request
+from nbbot.views import guidance
+
+
+def welcome(request: Request) -> Replies:
+    return [guidance.WELCOME]
+
+
+def show_help(request: Request) -> Replies:
+    if typed := request.arguments.lstrip("/"):
+        command = find(typed)
+        if command is None or not command.summary:
+            return [guidance.unknown_command(typed, nearest(typed), "")]
+        return [guidance.command_help(command.name, command.summary, command.examples)]
+    listed = {
+        section: [(command.name, command.summary) for command in commands if command.summary]
+        for section, commands in SECTIONS.items()
+    }
+    return [guidance.overview(listed)]
+
+
+SECTIONS: dict[str, tuple[Command, ...]] = {
+    "Temel": (*adding.COMMANDS, *predicting.COMMANDS, *rows.COMMANDS),
+    "Tablolar": (*shelf.COMMANDS, *columns.COMMANDS, *options.COMMANDS, *files.COMMANDS),
+    "Modeli incele": evaluating.COMMANDS,
+    "Çalış": tutoring.COMMANDS,
+    "Yardım": (
+        Command(
+            "yardim", show_help, "Komutları listeler", ("/yardim tahmin",), other_names=("help",)
+        ),
+        Command("start", welcome, "Başlangıç mesajını gösterir", other_names=("basla",)),
+    ),
+}
+COMMANDS = [command for commands in SECTIONS.values() for command in commands]
+
+_BY_NAME = {name: c for c in COMMANDS for name in (c.name, *c.other_names)}
+_BY_LINK = {command.link: command for command in COMMANDS if command.link}
+
+
+def find(name: str) -> Command | None:
+    return _BY_NAME.get(name) or _BY_NAME.get(turkish.fold(name))
+
+
+def find_link(payload: str) -> tuple[Command, str] | None:
+    link, _, arguments = payload.partition("-")
+    return (_BY_LINK[link], arguments) if link in _BY_LINK else None
+
+
+def nearest(name: str) -> str | None:
+    return turkish.nearest(name, (command.name for command in COMMANDS if command.summary))
+
+
+def menu() -> list[MenuEntry]:
+    return [
+        MenuEntry(
+            command.name,
+            command.summary,
+            in_private=command.place is not Place.GROUP,
+            for_members=command.place is not Place.PRIVATE and command.access is not Access.ADMINS,
+            for_admins=command.place is not Place.PRIVATE,
+        )
+        for command in COMMANDS
+        if command.summary
+    ]

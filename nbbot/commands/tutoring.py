@@ -1,0 +1,5 @@
+"""Placeholder."""
+
+from nbbot.commands.request import Command
+
+COMMANDS: tuple[Command, ...] = ()

@@ -1,0 +1,105 @@
+"""Values that may be a slip of another, and merging them once the user says so."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from nbbot import turkish
+from nbbot.bayes.counts import CategoricalFeature
+from nbbot.bayes.model import NaiveBayes
+from nbbot.tables.cells import Cells
+from nbbot.tables.schema import Schema
+from nbbot.tables.table import Row, Table
+from nbbot.tables.values import MISSING, Vocabulary
+
+# Among more values than this, some are always alike.
+_MOST_VALUES = 200
+
+
+class Doubt(NamedTuple):
+    column: int
+    slip: str
+    meant: str
+
+
+def doubts(model: NaiveBayes, added: Table) -> Iterator[Doubt]:
+    """The values that only the added rows have, and that look like another of their column."""
+    schema = model.schema
+    known = {schema.target: (model.classes, list(model.class_counts))} | {
+        position: (feature.values, feature.counts.matrix.sum(axis=0).tolist())
+        for position, feature in zip(schema.attributes, model.features, strict=True)
+        if isinstance(feature, CategoricalFeature) and feature.size <= _MOST_VALUES
+    }
+    for position, (values, totals) in known.items():
+        column = schema.columns[position]
+        if column.case_sensitive:
+            continue
+        own = np.bincount(values.codes(added.cells[position]) + 1, minlength=len(values) + 1)[1:]
+        pairs = {
+            _slip_first(values.labels, totals, new, other)
+            for new in np.flatnonzero(own == totals).tolist()
+            for other in _look_alikes(values.labels, totals, new)
+        }
+        for slip, meant in sorted(pairs):
+            if slip not in column.spellings and meant not in column.spellings:
+                yield Doubt(position, slip, meant)
+
+
+def respelled(schema: Schema, rows: Sequence[Row]) -> list[Row]:
+    """Typed rows with the slips that the user has already explained put right."""
+    meanings = [
+        {turkish.lower(slip): meant for slip, meant in column.spellings.items() if slip != meant}
+        for column in schema.columns
+    ]
+    return [
+        tuple(m.get(turkish.lower(cell), cell) for m, cell in zip(meanings, row, strict=True))
+        for row in rows
+    ]
+
+
+def settled(table: Table, doubt: Doubt) -> Table:
+    """With the slip replaced by what it means, and the answer remembered."""
+    column, cells = table.schema.columns[doubt.column], table.cells[doubt.column]
+    remembering = replace(column, spellings=column.spellings | {doubt.slip: doubt.meant})
+    values, (spellings, codes, _) = Vocabulary.of(cells), cells.distinct
+    if doubt.slip != doubt.meant and (wrong := values.code(doubt.slip)) != MISSING:
+        cells = Cells.of([doubt.meant if values.code(s) == wrong else s for s in spellings]).take(
+            codes
+        )
+    everything = (*table.cells[: doubt.column], cells, *table.cells[doubt.column + 1 :])
+    return Table(table.schema.with_column(doubt.column, remembering), everything)
+
+
+def _look_alikes(labels: Sequence[str], totals: Sequence[int], new: int) -> Iterator[int]:
+    folded = turkish.fold(labels[new])
+    for other, label in enumerate(labels):
+        if other != new and abs(len(label) - len(labels[new])) <= 1:
+            rival = turkish.fold(label)
+            if rival == folded or (totals[new] == 1 and _one_slip_apart(folded, rival)):
+                yield other
+
+
+def _one_slip_apart(a: str, b: str) -> bool:
+    """One letter added, dropped or changed, or two swapped; `oda1` and `oda2` are no slip."""
+    if max(len(a), len(b)) < 4:
+        return False
+    same = next(
+        (i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b))
+    )
+    a, b, before = a[same:], b[same:], a[same - 1 : same]
+    if not all(part[:1].isalpha() or not part for part in (a, b)) or before in (" ", "_", "-"):
+        return False
+    return a[1:] in (b, b[1:]) or a == b[1:] or (a[:2] == b[1::-1] and a[2:] == b[2:])
+
+
+def _slip_first(labels: Sequence[str], totals: Sequence[int], a: int, b: int) -> tuple[str, str]:
+    """The one that lacks Turkish letters is the slip; failing that, the rarer, or the later."""
+    twins = turkish.fold(labels[a]) == turkish.fold(labels[b])
+
+    def standing(code: int) -> tuple[int, int, int]:
+        return twins * sum(not letter.isascii() for letter in labels[code]), totals[code], -code
+
+    slip, meant = sorted((a, b), key=standing)
+    return labels[slip], labels[meant]

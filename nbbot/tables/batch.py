@@ -1,0 +1,103 @@
+"""A typed or pasted batch of rows, which is taken whole or not at all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from nbbot import turkish
+from nbbot.tables.errors import NotANumber, TooFewColumns, WrongWidth
+from nbbot.tables.header import looks_like_header
+from nbbot.tables.numbers import is_blank, read_number
+from nbbot.tables.schema import Schema
+from nbbot.tables.table import Row, Table
+from nbbot.tables.typed import Line, split_lines, split_rows, spread
+from nbbot.tables.values import is_missing
+
+
+@dataclass(frozen=True)
+class Batch:
+    schema: Schema
+    """The table's own, with the batch's header if it brought the first one."""
+    rows: Sequence[Row]
+    lines: Sequence[int | None]
+    """Where each row stood, if there were several."""
+    questions: Sequence[Row]
+    """The rows that have no class."""
+
+    def require_numbers(self, schema: Schema) -> None:
+        """Refuse a word in a column that, with these rows in it, is still numeric."""
+        for position in schema.attributes:
+            if (column := schema.columns[position]).kind.holds_numbers:
+                for row, line in zip(self.rows, self.lines, strict=True):
+                    if read_number(row[position]) is None and not is_blank(row[position]):
+                        raise NotANumber(column.name, row[position], line)
+
+
+def read_batch(text: str, schema: Schema | None, earlier: Sequence[Row] = ()) -> Batch:
+    """Read rows for a table with this schema and some earlier rows, or for a new table."""
+    lines = split_lines(text) if schema is None else split_rows(text, schema)
+    if not lines:
+        raise TooFewColumns
+    if len(lines) == 1:
+        lines = [lines[0]._replace(number=None)]
+    if schema is None:
+        schema, lines = _new_table(lines)
+    else:
+        schema, lines = _without_header(schema, lines, earlier)
+    rows = [(tuple(spread(line, schema)), line.number) for line in lines]
+    names = [turkish.fold(name) for name in schema.names]
+    rows = [(row, n) for row, n in rows if list(map(turkish.fold, row)) != names]
+    labelled = [(row, n) for row, n in rows if not is_missing(row[schema.target])]
+    questions = [row for row, _ in rows if is_missing(row[schema.target])]
+    return Batch(schema, [row for row, _ in labelled], [n for _, n in labelled], questions)
+
+
+def _new_table(lines: list[Line]) -> tuple[Schema, list[Line]]:
+    if len(lines) > 2 and _is_title(lines[0], lines[1:]):
+        lines = lines[1:]
+    first, *rest = lines
+    separator = ";" if any(line.separator == ";" for line in lines) else ""
+    if looks_like_header(first.cells, [line.cells for line in rest]):
+        schema, lines = Schema.unguessed(first.cells, separator), rest
+    else:
+        usual = max(lines, key=lambda a: sum(len(a.cells) == len(b.cells) for b in lines[:20]))
+        schema = Schema.unguessed([""] * len(usual.cells), separator)
+    for line in lines:
+        if len(line.cells) != len(schema.columns):
+            raise WrongWidth(line.cells, schema.names, line.number)
+    # The class column decides which rows are questions, so it is guessed before they are parted.
+    guessed = Table.of(schema, [line.cells for line in lines]).guessed(insist=False).schema
+    return replace(schema, target=guessed.target), lines
+
+
+def _is_title(line: Line, below: Sequence[Line]) -> bool:
+    stands_alone = line.separator == " " or sum(map(bool, line.cells)) == 1
+    if not stands_alone or (line.separator, len(line.cells)) == (" ", len(below[0].cells)):
+        return stands_alone and below[0].separator != " "
+    return looks_like_header(below[0].cells, [other.cells for other in below[1:]])
+
+
+def _without_header(
+    schema: Schema, lines: list[Line], earlier: Sequence[Row]
+) -> tuple[Schema, list[Line]]:
+    """A header names the columns in any order, or is the first that the table gets."""
+    first, *rest = lines
+    position = {turkish.fold(name): i for i, name in enumerate(schema.names)}
+    order = [position.get(turkish.fold(cell), -1) for cell in first.cells]
+    if sorted(order) in schema.layouts() and schema.target in order:
+        return schema, [_in_order(line, order, first) for line in rest]
+    below = [*(line.cells for line in rest), *earlier]
+    if not rest or len(first.cells) != len(schema.columns):
+        return schema, lines
+    if schema.has_header:
+        named = sum(found == i for i, found in enumerate(order))
+        mostly_named = 2 * named >= len(order) and looks_like_header(first.cells, below)
+        return schema, rest if mostly_named else lines
+    if looks_like_header(first.cells, below, established=len(earlier)):
+        return schema.with_headings(first.cells), rest
+    return schema, lines
+
+
+def _in_order(line: Line, order: Sequence[int], header: Line) -> Line:
+    if len(line.cells) != len(order):
+        raise WrongWidth(line.cells, header.cells, line.number)
+    return line._replace(cells=[cell for _, cell in sorted(zip(order, line.cells, strict=True))])

@@ -1,0 +1,122 @@
+"""What `/ekle` understood, and what it wants to ask."""
+
+from collections.abc import Sequence
+
+from nbbot import turkish
+from nbbot.bayes.explanation import Explanation
+from nbbot.bayes.model import NaiveBayes
+from nbbot.chat.markup import code
+from nbbot.chat.replies import Button, Keyboard, Reply
+from nbbot.datasets.records import Dataset
+from nbbot.datasets.spelling import Doubt
+from nbbot.tables.numbers import read_number
+from nbbot.tables.schema import Schema
+from nbbot.tables.table import Row
+from nbbot.tables.typed import join_cells
+from nbbot.views import columns, figures
+from nbbot.views.answer import verdict
+from nbbot.views.dataset import distribution, rows_table, title
+from nbbot.views.layout import clip, lines, listing, paragraphs
+
+_ROWS_SHOWN = 3
+
+
+def added(
+    dataset: Dataset,
+    model: NaiveBayes,
+    rows: Sequence[Row],
+    notes: Sequence[str],
+    buttons: Keyboard,
+) -> Reply:
+    schema = model.schema
+    if len(rows) == 1:
+        understood = _understood(schema, rows[0])
+    else:
+        first = dataset.length - len(rows) + 1
+        more = f"… ve {len(rows) - _ROWS_SHOWN} tane daha" if len(rows) > _ROWS_SHOWN else None
+        understood = lines(rows_table(schema, rows[:_ROWS_SHOWN], first), more)
+    count = "" if len(rows) == 1 else f" ({turkish.count(len(rows))} tane)"
+    head = lines(f"Eklendi{count}. {title(dataset)}", understood, distribution(model))
+    return Reply(paragraphs(head, lines(*notes)), buttons)
+
+
+def _understood(schema: Schema, row: Row) -> str:
+    def written(position: int) -> str:
+        column, cell = schema.columns[position], row[position]
+        number = read_number(cell, column.decimal) if column.kind.holds_numbers else None
+        value = clip(cell, 60) or "?" if number is None else figures.measurement(number)
+        return f"{clip(column.name, 20)}={value}" if schema.has_header else value
+
+    values = [written(position) for position in schema.attributes]
+    return f"{listing(values, 12, 82).replace(', ', ' · ')} → {clip(row[schema.target])}"
+
+
+def first_rows(schema: Schema) -> list[str]:
+    """What was guessed about a new table."""
+    naming = "Sütunlara ad vermek ya da bunları değiştirmek için: /sutunlar"
+    return [*columns.kinds(schema), *columns.cautions(schema), naming]
+
+
+def header_only(dataset: Dataset, schema: Schema) -> Reply:
+    return Reply(lines(f"Bunu başlık olarak aldım: {listing(schema.names, 25)}", title(dataset)))
+
+
+def usage(example: str) -> Reply:
+    return Reply(
+        lines(
+            "Değerleri virgülle ayırarak yaz:",
+            code(example),
+            "Birden çok satırı alt alta yazabilir ya da bir tablo dosyası gönderebilirsin.",
+        )
+    )
+
+
+def questions(answers: Sequence[tuple[Sequence[str], Explanation]], unshown: int) -> str:
+    return lines(
+        "Sınıfı boş olan satırları öğrenmedim, tahmin ettim:",
+        *(f"• {clip(', '.join(values), 60)} → {verdict(working)}" for values, working in answers),
+        f"… ve {turkish.count(unshown)} tane daha" if unshown else None,
+    )
+
+
+def doubt(found: Doubt, schema: Schema, dataset: Dataset) -> tuple[str, list[Button]]:
+    slip, meant = clip(found.slip, 24), clip(found.meant, 24)
+    column = clip(schema.columns[found.column].name)
+
+    def answer(label: str, value: str) -> Button:
+        return Button(
+            label, f"/yazim {join_cells([str(found.column + 1), found.slip, value])}", dataset.key
+        )
+
+    return (
+        f"{column} sütununda hem “{slip}” hem “{meant}” var. Yazım hatası mı, farklı değerler mi?",
+        [answer(f"Aynı: {meant}", found.meant), answer("Farklı değerler", found.slip)],
+    )
+
+
+def spelling_settled(slip: str, meant: str) -> Reply:
+    if slip == meant:
+        return Reply(f"Tamam, “{clip(slip)}” ayrı bir değer olarak kalıyor.")
+    return Reply(f"Düzeltildi: “{clip(slip)}” bundan sonra da “{clip(meant)}” sayılacak.")
+
+
+def header_question(first: Row, dataset: Dataset) -> tuple[str, list[Button]]:
+    return (
+        f"İlk satır başlığa benziyor: {listing(first, 6)}. Şimdilik veri sayılıyor; başlık mı?",
+        [Button("İlk satır başlık", "/sutunlar başlıklı", dataset.key)],
+    )
+
+
+def merged_spellings(merged: dict[str, str]) -> str:
+    pairs = [f"{clip(typed, 20)} = {clip(label, 20)}" for typed, label in merged.items()]
+    return f"Aynı değer sayıldı: {listing(pairs, 6, 44)}."
+
+
+MAY_BE_CUT = (
+    "Mesajın Telegram'ın uzunluk sınırına dayanmış. Devamı ayrı bir mesaj olarak geldiyse o kısım "
+    "eklenmedi; son satırı /veri ile kontrol et. Uzun tabloları dosya olarak göndermek daha güvenli."
+)
+TOO_LONG_FOR_A_GROUP = Reply(
+    "Bu mesaj Telegram'ın sınırında; bölünmüşse devamını grupta göremem. Hiçbir satırı eklemedim. "
+    "Daha kısa parçalarla ya da bu mesajı bir dosyayla yanıtlayarak gönder."
+)

@@ -1,0 +1,145 @@
+"""A prediction as a message: the verdict, what to know about it, then the working."""
+
+from collections.abc import Sequence
+
+from nbbot import turkish
+from nbbot.bayes.explanation import Explanation, Omission
+from nbbot.chat.markup import bold, code, folded, length, plain, pre
+from nbbot.chat.replies import Button, File, Keyboard, Reply, in_rows
+from nbbot.views import figures, steps
+from nbbot.views.layout import aligned, bar, clip, clip_apart, lines, listing, paragraphs
+
+_MOST_BARS = 6
+_MOST_NOTES = 5
+_UNFOLDED_CHARACTERS = 800
+_MESSAGE_CHARACTERS = 3900
+_MOST_CLASSES_IN_A_MESSAGE = 30
+
+
+def verdict(working: Explanation) -> str:
+    if working.label is not None:
+        return f"Sonuç: {clip(working.label, 100)} ({figures.posterior(working, working.label)})"
+    if working.winners:
+        return f"Sonuç: eşitlik ({listing(working.winners)})"
+    return "Sonuç: karar verilemiyor (bütün skorlar 0)"
+
+
+def summary(working: Explanation, smoothed: Explanation | None) -> str:
+    """`smoothed` is the same instance with Laplace, where some class scored zero."""
+    return paragraphs(
+        lines(bold(verdict(working)), _about_zeros(working, smoothed)),
+        _bars(working),
+        lines(*_notes(working)),
+    )
+
+
+def worked_answer(
+    working: Explanation, smoothed: Explanation | None = None, buttons: Keyboard = ()
+) -> list[Reply]:
+    head, body = summary(working, smoothed), steps.all_steps(working)
+    if length(body) <= _UNFOLDED_CHARACTERS:
+        return [Reply(paragraphs(head, body), buttons)]
+    few_classes = len(working.classes) <= _MOST_CLASSES_IN_A_MESSAGE
+    if few_classes and length(head) + length(body) <= _MESSAGE_CHARACTERS:
+        return [Reply(paragraphs(head, folded(body)), buttons)]
+    file = File("çözüm.txt", plain(paragraphs(head, body)).encode("utf-8-sig"))
+    return [
+        Reply(paragraphs(head, "Çözüm uzun; bütün adımlar dosyada."), buttons),
+        Reply(file=file),
+    ]
+
+
+def answer_buttons(query: str, revision: str, *, has_zero: bool) -> Keyboard:
+    offers = [("Neden?", "neden"), ("Grafik", "grafik"), ("PDF", "pdf")]
+    row = [Button(label, f"/{name} {query}", revision) for label, name in offers]
+    laplace = [[Button("Laplace ile çöz", f"/laplace {query}", revision)]]
+    return [*laplace, row] if has_zero else [row]
+
+
+def choose_value(
+    column: str, chosen: Sequence[tuple[str, str]], buttons: Sequence[Button], example: str
+) -> Reply:
+    so_far = ", ".join(f"{clip(name, 20)}={clip(value, 20) or '?'}" for name, value in chosen[-8:])
+    hint = None if chosen else f"Yazarak da sorabilirsin: {code(example)}"
+    text = lines(so_far, f"{bold(clip(column))} için bir değer seç.", hint)
+    return Reply(text, in_rows(buttons, 3 if all(len(b.label) <= 12 for b in buttons) else 2))
+
+
+def type_instead(example: str) -> Reply:
+    return Reply(lines("Soracağın değeri komutun ardına yaz:", code(example)))
+
+
+def _about_zeros(working: Explanation, smoothed: Explanation | None) -> str | None:
+    if working.unsmoothed is not None:
+        return (
+            f"Her sınıfın skoru 0 çıktı ({_never_seen(working.unsmoothed)} hiç görülmemiş). "
+            "Bu yüzden Laplace düzeltmesi (α = 1) uygulandı."
+        )
+    if smoothed is None:
+        return None
+    return (
+        f"{listing(working.zero_classes, 4)} için skor 0. Bu “imkânsız” değil, “hiç görülmedi” "
+        f"demek ({_never_seen(working)}). "
+        f"Laplace düzeltmesiyle: {verdict(smoothed).removeprefix('Sonuç: ')}."
+    )
+
+
+def _never_seen(working: Explanation) -> str:
+    causes = []
+    for c, name in enumerate(working.classes):
+        if unseen := [term for term in working.terms if term.factors[c].log == float("-inf")]:
+            causes.append(f"{clip(name, 24)} sınıfında {figures.term_label(unseen[0])}")
+    return ", ".join(causes[:3]) + (" vb." if len(causes) > 3 else "")
+
+
+def _bars(working: Explanation) -> str | None:
+    if not working.winners:
+        return None
+    ranked = sorted(working.classes, key=lambda name: -working.posterior[name])
+    shown = ranked[:_MOST_BARS]
+    rows = [
+        (label, bar(working.posterior[name]), figures.posterior(working, name))
+        for label, name in zip(clip_apart(shown, 11), shown, strict=True)
+    ]
+    rest = len(ranked) - len(shown)
+    return pre(lines(*aligned(rows, 1), f"ve {rest} sınıf daha" if rest else None))
+
+
+def _notes(working: Explanation) -> list[str]:
+    respelled = [
+        figures.term_label(term)
+        for term in working.terms
+        if term.value.casefold() != term.typed.strip().casefold()
+        and turkish.lower(term.value) != turkish.lower(term.typed.strip())
+        and turkish.fold(term.value) == turkish.fold(term.typed)
+    ]
+    missing = [left.column for left in working.omissions if left.reason == "missing"]
+    notes = [
+        *(_left_out(left) for left in working.omissions[:200] if left.reason != "missing"),
+        *(
+            f"{figures.term_label(term)} verideki değerlerin çok dışında; sonuca dikkatle yaklaş."
+            for term in working.terms
+            if term.far_outside
+        ),
+    ]
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"Bunlara benzer {len(notes) - _MOST_NOTES} uyarı daha var."]
+    if missing:
+        notes.append(f"Değeri verilmediği için hesaba katılmadı: {listing(missing)}.")
+    if respelled:
+        notes.insert(0, f"Şöyle anladım: {listing(respelled, characters=62)}.")
+    return [f"• {note}" for note in notes]
+
+
+def _left_out(left: Omission) -> str:
+    column = clip(left.column)
+    if left.reason == "constant":
+        return f"{column} sütununda farklı değerler yok; hesaba katılmadı."
+    if left.reason == "unknown words":
+        return f"Tabloda geçmeyen sözcükler hesaba katılmadı: {clip(left.typed, 200)}."
+    near = turkish.nearest(left.typed, left.known[:500])
+    return (
+        f"{column}={clip(left.typed)} tabloda hiç geçmiyor; hesaba katılmadı."
+        + (f" Bilinen değerler: {listing(left.known)}." if left.known else "")
+        + (f" Şunu mu demek istedin: {clip(near)}?" if near else "")
+    )

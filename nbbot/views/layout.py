@@ -1,0 +1,76 @@
+"""Text laid out for a phone's screen."""
+
+from collections.abc import Iterable, Sequence
+
+from nbbot import turkish
+from nbbot.chat.markup import plain
+
+PHONE_COLUMNS = 34
+
+_BAR_CELLS = 12
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+def clip(text: str, characters: int = 40) -> str:
+    """A user's text on one line, cut short if it is long."""
+    line = " ".join(plain(text[: characters * 4]).split())
+    return line if len(line) <= characters else line[: characters - 1].rstrip() + "…"
+
+
+def clip_apart(texts: Sequence[str], characters: int) -> list[str]:
+    """Cut texts short, but never so short that two of them look the same."""
+    for length in (characters, characters * 2, characters * 5):
+        clipped = [clip(text, length) for text in texts]
+        if len(set(clipped)) == len(set(texts)):
+            return clipped
+    return [f"{clip(text, characters)} ({number})" for number, text in enumerate(texts, 1)]
+
+
+def listing(texts: Sequence[str], most: int = 12, characters: int = 40) -> str:
+    shown = ", ".join(clip(text, characters) for text in texts[:most])
+    return (
+        shown if len(texts) <= most else f"{shown} ve {turkish.count(len(texts) - most)} tane daha"
+    )
+
+
+def rows_count(rows: int) -> str:
+    return f"{turkish.count(rows)} satır"
+
+
+def lines(*parts: str | None) -> str:
+    return "\n".join(part for part in parts if part)
+
+
+def paragraphs(*parts: str | None) -> str:
+    return "\n\n".join(part for part in parts if part)
+
+
+def bar(share: float, cells: int = _BAR_CELLS) -> str:
+    full, rest = divmod(round(share * cells * 8), 8)
+    return ("█" * full + _EIGHTHS[rest].strip()).ljust(cells)
+
+
+def aligned(rows: Iterable[Sequence[str]], gap: int = 2) -> list[str]:
+    rows = list(rows)
+    widths = [max(map(len, column)) + gap for column in zip(*rows, strict=True)]
+    return ["".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def fits(text_lines: Iterable[str], columns: int = PHONE_COLUMNS) -> bool:
+    return all(len(line) <= columns for line in text_lines)
+
+
+def grid(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """A table whose rows start with a label, in the most compact form that fits a phone."""
+    for gap in (2, 1):
+        if fits(table := aligned([header, *rows], gap)):
+            return "\n".join(table)
+    cells = aligned([("", *row[1:]) for row in (header, *rows)], 2)
+    if fits(cells):
+        labelled = (f"{row[0]}\n{line}" for row, line in zip(rows, cells[1:], strict=True))
+        return lines(header[0], cells[0], *labelled)
+    blocks = (
+        lines(row[0], *aligned(("", *pair) for pair in zip(header[1:], row[1:], strict=True)))
+        for row in rows
+    )
+    return lines(header[0], *blocks)

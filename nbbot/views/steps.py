@@ -1,0 +1,146 @@
+"""The four steps of a worked answer."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import groupby
+
+from nbbot import turkish
+from nbbot.bayes.explanation import Density, Explanation, Ratio, Term
+from nbbot.chat.markup import bold, pre
+from nbbot.views import figures
+from nbbot.views.layout import clip, clip_apart, grid, lines, paragraphs
+
+_CLASSES_SPELLED_IN_A_SUM = 3
+
+_BORROWED = {
+    "pooled": "değerlerde yayılım yok; sınıfların ortak varyansı, değer sayısına bölünerek alındı",
+    "column": "değerlerde yayılım yok; sütunun varyansı, değer sayısına bölünerek alındı",
+    "no values": "hiç değer yok; sütunun ortalaması ve varyansı alındı",
+}
+
+
+def class_names(working: Explanation) -> list[str]:
+    return clip_apart(working.classes, 24)
+
+
+def all_steps(working: Explanation) -> str:
+    return paragraphs(priors(working), likelihoods(working), scores(working), posteriors(working))
+
+
+def priors(working: Explanation) -> str:
+    pairs = zip(class_names(working), working.priors, strict=True)
+    return lines(
+        bold("1. Önsel olasılıklar"),
+        *(f"P({name}) = {figures.ratio(prior)}" for name, prior in pairs),
+    )
+
+
+def likelihoods(working: Explanation) -> str:
+    title, names = bold("2. Koşullu olasılıklar"), class_names(working)
+    if not working.terms:
+        return lines(title, "Kullanılabilen değer yok; karar önsel olasılıklara kalıyor.")
+    counted = [term for term in working.terms if isinstance(term.factors[0], Ratio)]
+    measured = [term for term in working.terms if isinstance(term.factors[0], Density)]
+    blocks = []
+    for is_word, group in groupby(counted, lambda term: term.is_word):
+        terms = list(group)
+        rows = [[figures.term_label(t), *map(figures.factor, t.factors)] for t in terms]
+        blocks += [_rule(terms[0], is_word), pre(grid(["", *names], rows))]
+    if measured:
+        divisor = "n − 1" if working.options.variance == "sample" else "n"
+        blocks += [
+            f"Normal yoğunluk (μ ortalama, σ² varyans; bölen {divisor}):",
+            figures.DENSITY_FORMULA,
+            pre(paragraphs(*(_densities(term, names) for term in measured))),
+            *(note for term in measured for note in _borrowed(term, names)),
+        ]
+    return lines(title, *blocks)
+
+
+def scores(working: Explanation) -> str:
+    return lines(
+        bold("3. Skorlar: P(X|C) × P(C)"),
+        *(_score(working, c, name) for c, name in enumerate(class_names(working))),
+    )
+
+
+def posteriors(working: Explanation) -> str:
+    title, names = bold("4. Sonsal olasılık"), class_names(working)
+    if not working.winners:
+        return lines(title, "Bütün skorlar 0 olduğu için hesaplanamıyor.")
+    written = [figures.score(working, c) for c in range(len(names))]
+    if len(names) <= _CLASSES_SPELLED_IN_A_SUM and sum(map(len, written)) <= 16:
+        heading, total = None, f"({' + '.join(written)})"
+    else:
+        top = max(working.log_scores)
+        total = turkish.number_from_log(top - math.log(max(working.posterior.values())))
+        heading = f"Skorların toplamı ≈ {total}"
+    shares = (_equals_share(working, name) for name in working.classes)
+    return lines(
+        title,
+        heading,
+        *(f"P({n}|X) = {s} / {total} {p}" for n, s, p in zip(names, written, shares, strict=True)),
+    )
+
+
+def _equals_share(working: Explanation, name: str) -> str:
+    share = figures.posterior(working, name)
+    if share[0] in "<>":
+        return f"{share[0]} {share[1:]}"
+    exact = share in ("%0", "%100") or (
+        working.is_exact and turkish.is_exact(working.posterior[name], 3)
+    )
+    return f"{'=' if exact else '≈'} {share}"
+
+
+def _rule(term: Term, is_word: bool) -> str | None:
+    first = term.factors[0]
+    if not isinstance(first, Ratio) or not first.alpha:
+        return f"{clip(term.column)}: sözcüğün sayısı / sınıfın sözcükleri" if is_word else None
+    added = figures.alpha(first.alpha)
+    times = "" if first.alpha == 1 else f"{added} × "
+    if is_word:
+        return (
+            f"{clip(term.column)}: (sözcüğün sayısı + {added}) / "
+            f"(sınıfın sözcükleri + {times}farklı sözcük sayısı)"
+        )
+    return f"Laplace: (sayı + {added}) / (sınıfın satırları + {times}farklı değer sayısı)"
+
+
+def _densities(term: Term, names: Sequence[str]) -> str:
+    rows = [
+        [name, figures.mean(f.mean, f.variance), turkish.number(f.variance), figures.factor(f)]
+        for name, f in zip(names, term.factors, strict=True)
+        if isinstance(f, Density)
+    ]
+    return lines(figures.term_label(term), grid(["", "μ", "σ²", "f(x)"], rows))
+
+
+def _borrowed(term: Term, names: Sequence[str]) -> list[str]:
+    return [
+        borrowed_variance(term.column, name, factor.source)
+        for name, factor in zip(names, term.factors, strict=True)
+        if isinstance(factor, Density) and factor.source != "own"
+    ]
+
+
+def borrowed_variance(column: str, class_name: str, source: str) -> str:
+    return f"• {clip(column)}, {class_name} sınıfı: {_BORROWED[source]}."
+
+
+def _score(working: Explanation, c: int, name: str) -> str:
+    prior, terms = working.priors[c], working.terms
+    product = " × ".join(figures.factor(term.factors[c], term.repeats) for term in terms)
+    if isinstance(total := working.scores[working.classes[c]], Fraction):
+        likelihood = figures.equals_exactly(total / prior.value, with_decimal=False)
+        result = figures.equals_exactly(total)
+    else:
+        likelihood = figures.equals_roughly(working.log_scores[c] - prior.log)
+        result = figures.equals_roughly(working.log_scores[c])
+    if len(terms) <= 1:
+        return f"{bold(name)}: {' × '.join(filter(None, [product, figures.ratio(prior)]))} {result}"
+    return lines(
+        f"{bold(name)}: {product} {likelihood}",
+        f"   {likelihood[2:]} × {figures.ratio(prior)} {result}",
+    )
