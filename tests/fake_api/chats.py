@@ -1,0 +1,158 @@
+"""Chats, and the bot's messages as their readers see them."""
+
+import asyncio
+import inspect
+import itertools
+import time
+from dataclasses import dataclass, field
+
+PATIENCE = 10
+
+
+async def until(condition, timeout=PATIENCE):
+    """Wait for `condition()` to be true, and return it."""
+    deadline = time.monotonic() + timeout
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"never true: {inspect.getsource(condition).strip()}"
+        await asyncio.sleep(0.003)
+    return result
+
+
+@dataclass
+class FakePoll:
+    id: str
+    question: str
+    options: list[str]
+    key: int | None
+    explanation: str
+    seconds: int | None
+    closes_at: float
+    votes: dict[int, int | None] = field(default_factory=dict)
+
+    @property
+    def is_closed(self):
+        return time.monotonic() >= self.closes_at
+
+
+@dataclass
+class BotMessage:
+    """A message as it was sent. An edit is another one with the same id."""
+
+    id: int
+    chat: "FakeChat" = field(repr=False)
+    method: str
+    text: str
+    """The text or caption without its markup, which is in `html`."""
+    html: str = field(repr=False)
+    buttons: list[list[dict]]
+    request: dict = field(repr=False)
+    topic: int | None = None
+    quotes: int | None = None
+    file_name: str | None = None
+    content: bytes | None = field(default=None, repr=False)
+    poll: FakePoll | None = None
+    at: float = field(default_factory=time.monotonic, repr=False)
+
+    @property
+    def is_edit(self):
+        return self.method == "editMessageText"
+
+    @property
+    def labels(self):
+        return [button["text"] for row in self.buttons for button in row]
+
+    def button(self, label):
+        """The button with this label, or else the first whose label contains it."""
+        found = [button for row in self.buttons for button in row if label in button["text"]]
+        return min(found, key=lambda button: button["text"] != label, default=None)
+
+
+class FakeChat:
+    def __init__(self, telegram, chat_id, kind, title=""):
+        self.telegram, self.id, self.kind, self.title = telegram, chat_id, kind, title
+        self.log = []
+        """Every send and edit by the bot, in order."""
+        self.messages = {}
+        """What is in the chat now, by id: a `BotMessage`, or a user's message as JSON."""
+        self.topics = set()
+        self.refusal = None
+        """The `ApiError` that the bot gets for this chat."""
+        self.message_ids = itertools.count(1)
+        self._read = 0
+        self._arrived = asyncio.Event()
+        telegram.chats[chat_id] = self
+
+    @property
+    def json(self):
+        return {"id": self.id, "type": self.kind} | ({"title": self.title} if self.title else {})
+
+    @property
+    def texts(self):
+        return [message.text for message in self.log]
+
+    async def replies(self, count, timeout=PATIENCE):
+        """Wait for the next `count` unread messages or edits."""
+        try:
+            async with asyncio.timeout(timeout):
+                while len(self.log) < self._read + count:
+                    self._arrived.clear()
+                    await self._arrived.wait()
+        except TimeoutError:
+            raise AssertionError(f"wanted {count} replies, got {self.unread()}") from None
+        self._read += count
+        return self.log[self._read - count : self._read]
+
+    async def reply(self, containing="", timeout=PATIENCE):
+        """Wait for the next unread message, passing over those without `containing`."""
+        while True:
+            [message] = await self.replies(1, timeout)
+            if containing in message.text:
+                return message
+
+    async def next_poll(self, timeout=PATIENCE):
+        """Wait for the next message with a poll, passing over the others."""
+        while not (message := await self.reply(timeout=timeout)).poll:
+            pass
+        return message
+
+    def unread(self):
+        """Whatever has arrived and not been read, without waiting."""
+        messages, self._read = self.log[self._read :], len(self.log)
+        return messages
+
+    def delete(self, message_id):
+        del self.messages[message_id]
+
+    def receive(self, message):
+        self.messages[message.id] = message
+        self.log.append(message)
+        self._arrived.set()
+
+    def message_json(self, sender, message_id=None, topic=None, **content):
+        message = {
+            "message_id": message_id or next(self.message_ids),
+            "date": int(time.time()),
+            "chat": self.json,
+            "from": sender,
+        }
+        if topic:
+            message |= {"message_thread_id": topic, "is_topic_message": True}
+        return message | content
+
+    def as_json(self, message):
+        """A user's or the bot's message, as it appears inside an update."""
+        if isinstance(message, dict):
+            return message
+        return self.message_json(self.telegram.bot, message.id, message.topic, text=message.text)
+
+    def change_membership(self, actor, old, new):
+        member = {"user": self.telegram.bot, "until_date": 0}
+        self.telegram.push(
+            my_chat_member={
+                "chat": self.json,
+                "from": actor,
+                "date": int(time.time()),
+                "old_chat_member": member | {"status": old},
+                "new_chat_member": member | {"status": new},
+            }
+        )
