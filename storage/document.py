@@ -29,6 +29,7 @@ class Record(BaseModel):
 
 
 R = TypeVar("R", bound=Record)
+M = TypeVar("M", bound=BaseModel)
 
 
 @dataclass(slots=True)
@@ -105,6 +106,13 @@ class Document:
         try:
             return (self._folder / name).read_bytes()
         except OSError as error:
+            raise Damaged(self.owner) from error
+
+    def read_model(self, kind: type[M], name: str) -> M:
+        """A blob that holds a model's JSON."""
+        try:
+            return kind.model_validate_json(self.read_blob(name))
+        except ValidationError as error:
             raise Damaged(self.owner) from error
 
     def _record(self, kind: type[R], entry: Entry) -> R:

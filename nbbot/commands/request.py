@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 
 def owner_of(chat_id: int) -> str:
-    """The name under which a chat's records are stored."""
+    """The name under which a user's records are stored. For a group, see `Services.owner`."""
     return f"group{chat_id}" if chat_id < 0 else f"user-{chat_id}"
 
 
@@ -44,10 +44,19 @@ class Services:
     random: Random = field(default_factory=SystemRandom)
     models: Models = field(default_factory=model_cache)
     workers: Workers = field(default_factory=Workers)
+    moving: dict[int, str] = field(default_factory=dict)
+    """New supergroups whose owner is not in the index yet."""
 
     @property
     def index(self) -> Index:
         return Index(self.store)
+
+    def owner(self, chat_id: int) -> str:
+        """The name of a chat's records. A supergroup keeps those of the group that it was."""
+        if chat_id > 0:
+            return owner_of(chat_id)
+        earlier = self.index.find(f"chat:{chat_id}")
+        return earlier[0] if earlier else self.moving.get(chat_id, owner_of(chat_id))
 
     def link(self, payload: str) -> str:
         """Opens the private chat with `/start payload`."""

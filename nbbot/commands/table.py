@@ -10,6 +10,7 @@ from nbbot.commands import (
     files,
     options,
     predicting,
+    roster,
     rows,
     shelf,
     tutoring,
@@ -40,6 +41,7 @@ SECTIONS: dict[str, tuple[Command, ...]] = {
     "Tablolar": (*shelf.COMMANDS, *columns.COMMANDS, *options.COMMANDS, *files.COMMANDS),
     "Modeli incele": evaluating.COMMANDS,
     "Çalış": tutoring.COMMANDS,
+    "Sınıfta": roster.COMMANDS,
     "Yardım": (
         Command(
             "yardim", show_help, "Komutları listeler", ("/yardim tahmin",), other_names=("help",)

@@ -1,0 +1,118 @@
+"""A live quiz as stored: it can be picked up from these records at any moment."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import ClassVar
+
+from pydantic import BaseModel
+
+from nbbot.classroom.posed import PosedQuestion
+from storage.document import Record
+
+MOST_QUESTIONS = 30
+SHORTEST_SECONDS = 5
+LONGEST_SECONDS = 600
+
+# A group takes 20 messages a minute; this leaves a little over for the start and the end.
+_SECONDS_A_MESSAGE = 3.4
+_SHORTEST_GAP = 2
+_LONGEST_GAP = 12
+
+
+class Phase(StrEnum):
+    WAITING = "waiting"
+    """For the next question, or the end."""
+    ASKING = "asking"
+    """The poll is on its way. Found after a restart, it may be in the group with its id lost."""
+    OPEN = "open"
+    CLOSED = "closed"
+    """The last votes are coming in, and the solution is not posted yet."""
+
+
+class Sitting(Record):
+    """What a running and a finished quiz have in common."""
+
+    id: str
+    teacher: int | None
+    """None until the anonymous admin who started it claims it."""
+    started_at: float
+    graded: bool = False
+    polls: tuple[str, ...] = ()
+    """The poll of each question asked so far."""
+    voided: frozenset[int] = frozenset()
+
+
+class Quiz(Sitting):
+    """The one that is running."""
+
+    table: ClassVar[str] = "quiz"
+
+    questions: tuple[PosedQuestion, ...]
+    forum_topic: int | None = None
+    phase: Phase = Phase.WAITING
+    deadline: float = 0
+    posted_tables: int = 0
+    """How many of the questions have had their table posted."""
+    poll_message: int = 0
+    hurried: bool = False
+    ending: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return self.phase in (Phase.ASKING, Phase.OPEN)
+
+    @property
+    def closed_questions(self) -> int:
+        return len(self.polls) - (self.phase is Phase.OPEN)
+
+    def needs_table(self, position: int) -> bool:
+        if position >= len(self.questions):
+            return False
+        return not position or self.questions[position].table != self.questions[position - 1].table
+
+    def gap_before(self, position: int) -> float:
+        """Time to read what was just posted, stretched if messages would come too fast."""
+        if position >= len(self.questions):
+            return 0
+        seconds = self.questions[position].seconds
+        messages = 2 + (position > 0 and self.needs_table(position))
+        reading = min(_LONGEST_GAP, max(_SHORTEST_GAP, seconds / 6))
+        return max(reading, messages * _SECONDS_A_MESSAGE - seconds)
+
+
+class Answer(Record):
+    """The latest vote of one person on one poll, so that a repeated vote cannot count twice."""
+
+    table: ClassVar[str] = "answers"
+
+    option: int | None
+    update_id: int
+
+    @staticmethod
+    def key_for(poll_id: str, user_id: int) -> str:
+        return f"{poll_id}:{user_id}"
+
+    @property
+    def poll_and_user(self) -> tuple[str, int]:
+        poll_id, _, user_id = self.key.rpartition(":")
+        return poll_id, int(user_id)
+
+
+Votes = dict[str, dict[int, tuple[int, int | None]]]
+"""By poll and user: the update that brought the vote, and its option."""
+
+
+class Archive(BaseModel):
+    questions: tuple[PosedQuestion, ...]
+    votes: Votes
+
+
+class Finished(Sitting):
+    """A past quiz. Its `Archive` is a file, so that a new answer never rewrites the old ones."""
+
+    table: ClassVar[str] = "quizzes"
+
+    file: str
+
+    def blobs(self) -> Iterable[str]:
+        return (self.file,)

@@ -1,0 +1,79 @@
+"""Finding a group from its records, and its records from a link or a member.
+
+A group's records stay under the owner's name that they began with, even once its chat has a new
+id. So keep the owner's name (`Document.owner`), and ask `chat_of` when you need the chat.
+"""
+
+import re
+
+from nbbot.chat.events import Chat, Person
+from nbbot.chat.port import Unreachable
+from nbbot.classroom.roster import Group, Teacher, is_enrolled
+from nbbot.commands.request import Request, Services, chat_id_of, owner_of
+from storage.document import Document
+
+
+def chat_of(document: Document, topic: int | None = None) -> Chat:
+    """The chat that these records belong to now."""
+    group = document.get(Group) or Group(chat_id=chat_id_of(document.owner))
+    return Chat(group.chat_id, group.title, topic)
+
+
+def note_title(document: Document, chat: Chat) -> None:
+    known = chat_of(document)
+    if chat.title and chat.title != known.title:
+        document.put(Group(chat_id=known.id, title=chat.title))
+
+
+def group_token(owner: str) -> str:
+    """Names a group in a link. It is no secret: whoever follows the link is checked."""
+    return str(-chat_id_of(owner))
+
+
+def owner_from_token(token: str) -> str | None:
+    return owner_of(-int(token)) if re.fullmatch("[1-9][0-9]{0,18}", token) else None
+
+
+def member_key(user_id: int) -> str:
+    return f"member:{user_id}"
+
+
+def enrolled_groups(services: Services, user_id: int) -> list[Document]:
+    documents = map(services.store.read, services.index.find(member_key(user_id)))
+    return [document for document in documents if is_enrolled(document, user_id)]
+
+
+def taught_groups(services: Services, user_id: int) -> tuple[str, ...]:
+    return services.index.find(f"teacher:{user_id}")
+
+
+async def note_teaching(services: Services, document: Document, user_id: int) -> None:
+    await services.index.add(f"teacher:{user_id}", document.owner)
+
+
+async def become_teacher(request: Request, person: Person) -> None:
+    """Call it in the group's transaction when `person` sets a quiz or homework."""
+    document = request.shelf.document
+    await note_teaching(request.services, document, person.id)
+    note_title(document, request.chat)
+    if document.get(Teacher, str(person.id)) is None:
+        document.put(Teacher(key=str(person.id)))
+
+
+async def admin_ids(services: Services, chat_id: int) -> set[int] | None:
+    """None if the bot is no longer in the group."""
+    try:
+        return {admin.id for admin in await services.port.admins(chat_id)}
+    except Unreachable:
+        return None
+
+
+async def migrate(services: Services, old_id: int, new_id: int) -> None:
+    """Lead the new chat to the old one's records. Each step can be repeated."""
+    owner = services.owner(old_id)
+    services.moving[new_id] = owner
+    await services.index.add(f"chat:{new_id}", owner)
+    async with services.store.transaction(owner) as document:
+        if (chat := chat_of(document)).id != new_id:
+            document.put(Group(chat_id=new_id, title=chat.title))
+    services.moving.pop(new_id, None)

@@ -1,0 +1,98 @@
+"""Enrolling in a class, and `/numara`.
+
+See also `groups` (a group's chat, links and teachers), `private` (answering one person) and
+`nbbot.classroom.roster` (who may see whose marks).
+"""
+
+import re
+from dataclasses import replace
+from typing import ClassVar
+
+from nbbot.chat.events import Press
+from nbbot.chat.replies import Button, Replies, Toast
+from nbbot.classroom.roster import Student, seen, sharing_a_number
+from nbbot.commands.groups import chat_of, enrolled_groups, member_key, note_title
+from nbbot.commands.request import Command, Place, Request, Services, owner_of
+from nbbot.tables.values import tidy
+from nbbot.views import roster as views
+from nbbot.views.errors import Refusal
+from storage.document import Document, Record
+
+_NUMBER = re.compile(r"(?<!\S)[^\W\d_]{0,4}[0-9][\w.-]{0,24}(?!\S)")
+_NAME_CHARACTERS = 80
+
+
+class Identity(Record):
+    """What a user said with `/numara`, for the classes that they join later."""
+
+    table: ClassVar[str] = "identity"
+    number: str
+    name: str = ""
+
+
+def number_link(services: Services) -> str:
+    return services.link("numara")
+
+
+def enrol_buttons(services: Services) -> list[Button]:
+    """A row of buttons for a message in the group."""
+    return views.enrol_buttons(number_link(services))
+
+
+async def enrol(request: Request) -> Replies:
+    services, document, event = request.services, request.shelf.document, request.event
+    if not isinstance(event, Press):
+        enrolled = sum(student.enrolled for student in document.all(Student))
+        return [views.invitation(enrolled, number_link(services))]
+    await services.index.add(member_key(event.sender.id), document.owner)
+    note_title(document, request.chat)
+    student = seen(document, event.sender).model_copy(update={"enrolled": True})
+    if identity := services.store.read(owner_of(event.sender.id)).get(Identity):
+        student = _identified(student, identity)
+    document.put(student)
+    return [Toast(views.enrolled(bool(student.number)))]
+
+
+async def give_number(request: Request) -> Replies:
+    services, own = request.services, request.shelf.document
+    if request.chat.is_group:
+        invitation = await enrol(request)
+        return [replace(i, text=f"{views.NUMBER_IS_PRIVATE}\n{i.text}") for i in invitation]
+    known = own.get(Identity) or Identity(number="")
+    typed = tidy(re.sub("[,;]", " ", request.arguments))
+    if (number := _NUMBER.search(typed)) is None:
+        raise Refusal(views.ask_for_number(known.number, known.name))
+    name = tidy(_NUMBER.sub("", typed, count=1)).strip(" -")[:_NAME_CHARACTERS] or known.name
+    identity = Identity(number=number[0], name=name)
+    own.put(identity)
+    titles, clashes = [], []
+    for group in enrolled_groups(services, request.chat.id):
+        async with services.store.transaction(group.owner) as document:
+            titles.append(chat_of(document).title)
+            if _record(document, request.chat.id, identity):
+                clashes.append(titles[-1])
+    return [views.number_saved(identity.number, identity.name, titles, clashes)]
+
+
+def _record(document: Document, user_id: int, identity: Identity) -> bool:
+    """Whether somebody else in the class gave the same number."""
+    if student := document.get(Student, str(user_id)):
+        document.put(_identified(student, identity))
+    return user_id in sharing_a_number(document.all(Student))
+
+
+def _identified(student: Student, identity: Identity) -> Student:
+    return student.model_copy(update={"number": identity.number, "given_name": identity.name})
+
+
+COMMANDS = (
+    Command("katil", enrol, "Sınıfa katılma düğmesini gösterir", changes=True, place=Place.GROUP),
+    Command(
+        "numara",
+        give_number,
+        "Öğrenci numaranı ve adını kaydeder",
+        (views.NUMBER_EXAMPLE,),
+        changes=True,
+        link="numara",
+    ),
+)
