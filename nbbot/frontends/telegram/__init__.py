@@ -1,0 +1,6 @@
+"""The Telegram front end: updates become events, and replies become Bot API calls."""
+
+from nbbot.frontends.telegram.polling import CannotServe
+from nbbot.frontends.telegram.server import serve
+
+__all__ = ["CannotServe", "serve"]

@@ -1,0 +1,87 @@
+"""What commands may ask of Telegram."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+
+from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
+
+from nbbot.chat.events import Attachment, Chat, Migrated, Person
+from nbbot.chat.port import DownloadFailed, Sent, Unreachable
+from nbbot.chat.replies import Reply
+from nbbot.errors import PastLimit
+from nbbot.frontends.telegram.api import Api, reason
+from nbbot.frontends.telegram.outbox import Outbox
+from nbbot.frontends.telegram.tasks import Tasks
+from nbbot.frontends.telegram.timing import Timing
+from nbbot.frontends.telegram.transport import TOO_BIG
+from nbbot.frontends.telegram.updates import User
+from nbbot.limits import FILE_BYTES
+
+_DOWNLOAD_ATTEMPTS = 4
+
+
+class TelegramPort:
+    def __init__(
+        self,
+        bot_name: str,
+        api: Api,
+        outbox: Outbox,
+        tasks: Tasks,
+        timing: Timing,
+        report: Callable[[Migrated], None],
+    ) -> None:
+        self.bot_name = bot_name
+        self._api = api
+        self._outbox = outbox
+        self._tasks = tasks
+        self._timing = timing
+        self._report = report
+        self._admins: dict[int, asyncio.Task[list[Person] | None]] = {}
+
+    async def send(self, chat: Chat, reply: Reply) -> Sent:
+        sent = await self._outbox.post(chat, reply)
+        if sent is None:
+            raise Unreachable
+        return sent
+
+    async def close_poll(self, chat: Chat, message_id: int) -> None:
+        try:
+            await self._api.insist("stopPoll", chat_id=chat.id, message_id=message_id)
+        except ChatMigrated as error:
+            self._report(Migrated(chat.id, error.new_chat_id))
+        except (BadRequest, Forbidden):
+            pass  # Closed already, or out of reach.
+
+    async def admins(self, chat_id: int) -> Sequence[Person]:
+        if chat_id not in self._admins:
+            self._admins[chat_id] = self._tasks.start(self._ask_for_admins(chat_id))
+            self._admins[chat_id].add_done_callback(lambda _: self._expire_admins(chat_id))
+        admins = await asyncio.shield(self._admins[chat_id])
+        if admins is None:
+            raise Unreachable
+        return admins
+
+    async def download(self, attachment: Attachment) -> bytes:
+        if attachment.size > FILE_BYTES:
+            raise PastLimit("file", FILE_BYTES)
+        try:
+            file = await self._api.insist("getFile", _DOWNLOAD_ATTEMPTS, file_id=attachment.id)
+            return await self._api.fetch(file.get("file_path", ""), _DOWNLOAD_ATTEMPTS)
+        except TelegramError as error:
+            if reason(error) == TOO_BIG:
+                raise PastLimit("file", FILE_BYTES) from None
+            raise DownloadFailed(reason(error)) from None
+
+    async def _ask_for_admins(self, chat_id: int) -> list[Person] | None:
+        try:
+            members = await self._api.insist("getChatAdministrators", chat_id=chat_id)
+        except ChatMigrated as error:
+            self._report(Migrated(chat_id, error.new_chat_id))
+            return await self._ask_for_admins(error.new_chat_id)
+        except (BadRequest, Forbidden):
+            return None
+        users = [User.model_validate(member["user"]) for member in members]
+        return [user.person() for user in users if not user.is_bot]
+
+    def _expire_admins(self, chat_id: int) -> None:
+        asyncio.get_running_loop().call_later(self._timing.admin_cache, self._admins.pop, chat_id)

@@ -1,0 +1,39 @@
+"""How long the front end waits for things."""
+
+import asyncio
+import contextlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Timing:
+    """All in seconds."""
+
+    long_poll: int = 25
+    request: float = 20
+    transfer: float = 120
+    first_retry: float = 0.25
+    longest_retry: float = 10
+    batch_grace: float = 0.01
+    """What a batch gets to finish in before its rest is written to the inbox."""
+    inbox_tidy: float = 0.1
+    paste_gap: float = 2
+    admin_cache: float = 3
+    start_up: float = 1.5
+    conflict_gap: float = 5
+    """409s further apart than this are separate incidents."""
+    longest_conflict: float = 60
+    shutdown: float = 6
+
+    def retry_delays(self) -> Iterator[float]:
+        delay = self.first_retry
+        while True:
+            yield delay
+            delay = min(2 * delay, self.longest_retry)
+
+
+async def wait_at_most(seconds: float, event: asyncio.Event) -> None:
+    with contextlib.suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
