@@ -1,0 +1,62 @@
+"""A small responder for the front end's tests. Run as a script, it is a bot of its own."""
+
+import asyncio
+import os
+import sys
+from pathlib import Path
+
+from nbbot.chat.events import Message
+from nbbot.chat.port import MenuEntry
+from nbbot.chat.replies import Reply
+from nbbot.frontends.telegram import CannotServe, serve
+from nbbot.logs import configure_logging
+
+
+class Echo:
+    """Records each event, and repeats a message's text unless `answer` is replaced."""
+
+    menu = (
+        MenuEntry("yardim", "Yardım", in_private=True, for_members=True, for_admins=True),
+        MenuEntry("numara", "Numara", in_private=True, for_members=False, for_admins=False),
+        MenuEntry("bitir", "Bitir", in_private=False, for_members=False, for_admins=True),
+    )
+
+    def __init__(self):
+        self.events = []
+        self.events_before_start = None
+        self.is_stopped = False
+
+    def attach(self, port):
+        self.port = port
+        return self
+
+    async def answer(self, event):
+        return [Reply(event.text[:50] or "dosya")] if isinstance(event, Message) else []
+
+    async def handle(self, event):
+        replies = await self.answer(event)
+        self.events.append(event)
+        return replies
+
+    async def start(self):
+        self.events_before_start = list(self.events)
+
+    async def stop(self):
+        self.is_stopped = True
+
+
+class SlowEcho(Echo):
+    async def answer(self, event):
+        await asyncio.sleep(0.02)
+        if event.text.startswith("patla"):
+            raise ValueError(event.text)
+        return await super().answer(event)
+
+
+if __name__ == "__main__":
+    token, url, state = (os.environ[f"NBBOT_{name}"] for name in ("TOKEN", "API_URL", "STATE_DIR"))
+    configure_logging(token)
+    try:
+        asyncio.run(serve(token, url, Path(state), False, SlowEcho().attach))
+    except CannotServe as error:
+        sys.exit(str(error))

@@ -1,0 +1,174 @@
+"""What the responder is told about each kind of update."""
+
+import asyncio
+from dataclasses import replace
+
+from nbbot.chat.events import (
+    PASTE_PART_CHARACTERS,
+    Attachment,
+    Chat,
+    Joined,
+    Migrated,
+    Person,
+    Press,
+    Removed,
+    Vote,
+)
+from nbbot.chat.markup import bold
+from nbbot.chat.replies import Button, Poll, Reply, Toast
+from tests.fake_api import until
+
+PART = "a" * PASTE_PART_CHARACTERS
+
+
+async def events(bot, count):
+    await until(lambda: len(bot.events) >= count)
+    assert len(bot.events) == count
+    return bot.events
+
+
+async def test_a_text_and_its_edit(launch, ayse):
+    bot = await launch()
+    sent = ayse.say(f"/ekle {bold('a')},b")
+    ayse.edit(sent, "/ekle a,c")
+    first, edit = await events(bot, 2)
+    assert (first.text, first.id, first.sent_at) == ("/ekle a,b", sent["message_id"], sent["date"])
+    assert (first.chat, first.sender) == (Chat(ayse.id), Person(ayse.id, "Ayşe"))
+    assert edit == replace(first, update_id=first.update_id + 1, text="/ekle a,c", edited=True)
+
+
+async def test_attachments_have_kinds_and_captions(launch, ayse):
+    bot = await launch()
+    file_id = ayse.upload("veri.csv", b"a,b", caption="/ekle")["document"]["file_id"]
+    ayse.send(photo=[{"file_id": "small"}, {"file_id": "large", "file_size": 9}])
+    ayse.send(sticker={"file_id": "s"})
+    ayse.send(voice={"file_id": "v"})
+    ayse.send(animation={"file_id": "g"}, document={"file_id": "g"})
+    document, photo, *others = await events(bot, 5)
+    assert (document.text, document.attachment) == ("/ekle", Attachment(file_id, "veri.csv", 3))
+    assert photo.attachment == Attachment("large", "", 9, "photo")
+    assert [other.attachment.kind for other in others] == ["other"] * 3
+
+
+async def test_replies_and_forum_topics(launch, telegram, ayse):
+    bot = await launch()
+    group = telegram.group(ayse)
+    answer = await ayse.ask("konuda", group, topic=77)
+    assert answer.topic == 77
+    file = ayse.upload("veri.csv", b"a,b", chat=group)
+    ayse.say("dosyaya", group, reply_to=file, message_thread_id=file["message_id"])
+    ayse.say("bota", group, topic=77, reply_to=answer)
+    in_topic, _, to_file, to_bot = await events(bot, 4)
+    assert (in_topic.chat, in_topic.replied_sender) == (Chat(group.id, "Sınıf", 77), None)
+    assert (to_file.chat.topic, to_file.replied_attachment.name) == (None, "veri.csv")
+    assert (to_file.replied_sender.id, to_file.replies_to_bot) == (ayse.id, False)
+    assert (to_bot.replied_sender, to_bot.replies_to_bot) == (None, True)
+
+
+async def test_shared_accounts_are_nobody(launch, telegram, ayse):
+    bot = await launch()
+    group = telegram.group(ayse)
+    ayse.say("/veri", group, disguise="admin")
+    ayse.say("/veri", group, disguise="channel")
+    seen = [(event.sender, event.from_anonymous_admin) for event in await events(bot, 2)]
+    assert seen == [(None, True), (None, False)]
+
+
+async def test_joining_and_leaving_are_reported_once(launch, telegram, ayse):
+    bot = await launch()
+    group = telegram.group(ayse)
+    group.add_bot()
+    group.change_membership(ayse.json, "member", "administrator")
+    ayse.send(group, new_chat_title="Yeni")
+    group.remove_bot()
+    ayse.block_bot()
+    ayse.chat.change_membership(ayse.json, "kicked", "member")
+    await telegram.confirmed()
+    seen = {(type(event), event.chat.id) for event in await events(bot, 3)}
+    assert seen == {(Joined, group.id), (Removed, group.id), (Removed, ayse.id)}
+
+
+async def test_a_migration_comes_between_the_old_and_the_new_groups_messages(
+    launch, telegram, ayse
+):
+    async def answer(event):
+        await asyncio.sleep(0.05 if getattr(event, "text", "") == "eski" else 0)
+        return []
+
+    bot = await launch(answer)
+    old = telegram.group(ayse)
+    ayse.say("eski", old)
+    new = old.migrate()
+    ayse.say("yeni", new)
+    first, *migrations, last = await events(bot, 4)
+    assert (first.text, last.text) == ("eski", "yeni")
+    assert set(migrations) == {Migrated(old.id, new.id)}
+
+
+async def test_votes(launch, ayse):
+    bot = await launch()
+    sent = await bot.port.send(Chat(ayse.id), Reply(poll=Poll("?", ["a", "b"])))
+    poll = await ayse.chat.reply()
+    ayse.vote(poll, 0)
+    ayse.vote(poll, None)
+    await events(bot, 2)
+    ayse.vote(poll, 1, as_channel=True)
+    person = Person(ayse.id, "Ayşe")
+    assert [replace(vote, update_id=0) for vote in await events(bot, 3)] == [
+        Vote(0, sent.poll_id, person, 0),
+        Vote(0, sent.poll_id, person, None),
+        Vote(0, sent.poll_id, None, 1),
+    ]
+
+
+async def test_every_press_is_answered(launch, telegram, ayse):
+    async def answer(event):
+        return {"/not": [Toast("ş" * 300)], "/yanit": [Reply("yanıt")]}[event.data]
+
+    bot = await launch(answer)
+    buttons = [Button("Not", "/not"), Button("Yanıt", "/yanit"), Button("Hata", "/hata")]
+    sent = await bot.port.send(Chat(ayse.id), Reply("seç", [buttons]))
+    assert await ayse.press("Not") == "ş" * 199 + "…"
+    assert await ayse.press("Hata") == ""
+    assert replace(bot.events[0], update_id=0) == Press(
+        0, Chat(ayse.id), Person(ayse.id, "Ayşe"), "/not", sent.message_id
+    )
+    telegram.hang("answerCallbackQuery")
+    ayse.press("Yanıt")
+    await ayse.chat.reply("yanıt")
+
+
+async def test_an_unreadable_update_is_skipped(launch, telegram, ayse, caplog):
+    await launch()
+    telegram.push(message={"text": "gizli", "chat": None})
+    telegram.push(poll_answer="gizli")
+    assert (await ayse.ask("sonraki")).text == "sonraki"
+    await telegram.confirmed()
+    assert caplog.text.count("could not be read") == 2
+    assert "gizli" not in caplog.text
+
+
+async def test_a_split_paste_is_one_message(launch, telegram, ayse, tmp_path):
+    bot = await launch(paste_gap=5)
+    group = telegram.group(ayse)
+    ayse.say("/ekle " + PART, group)
+    await telegram.confirmed()
+    telegram.user("Ali").say("araya giren", group)
+    for text in (PART, "son", "ayrı"):
+        ayse.say(text, group)
+    paste, between, after = await events(bot, 3)
+    assert paste.continuations == (PART, "son")
+    assert (between.text, after.text, after.continuations) == ("araya giren", "ayrı", ())
+    await until(lambda: not (tmp_path / "inbox.json").exists())
+
+
+async def test_what_does_not_continue_a_paste(launch, ayse):
+    bot = await launch()
+    ayse.say(PART)
+    ayse.say("/veri")
+    ayse.say(PART)
+    ayse.upload("veri.csv", b"a", caption="dosya")
+    ayse.say(PART, date=1000)
+    ayse.say("bir saat sonra", date=4600)
+    ayse.say(PART)
+    assert [event.continuations for event in await events(bot, 7)] == [()] * 7

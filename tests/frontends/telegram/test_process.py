@@ -1,0 +1,82 @@
+"""Signals and logs, which need a process of their own."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.fake_api import BotProcess, until
+from tests.frontends.telegram import echo
+
+NUMBERS = [str(number) for number in range(20)]
+
+
+@pytest.fixture
+async def process(telegram, tmp_path):
+    async with BotProcess(telegram, tmp_path, script=echo.__file__) as process:
+        yield process
+
+
+async def test_nothing_is_lost_to_a_kill(process, telegram, ayse):
+    for number in NUMBERS:
+        ayse.say(number)
+    await telegram.confirmed()
+    await ayse.chat.replies(3)
+    await process.restart()
+    await until(lambda: "19" in ayse.chat.texts)
+    assert list(dict.fromkeys(ayse.chat.texts)) == NUMBERS
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows cannot send SIGTERM")
+async def test_sigterm_finishes_the_work_in_hand(process, telegram, ayse, tmp_path):
+    for text in ("patla gizli", *NUMBERS):
+        ayse.say(text)
+    await ayse.chat.reply()
+    assert await process.terminate() == 0
+    assert ayse.chat.texts == NUMBERS
+    assert not telegram.pending
+    assert not list(tmp_path.iterdir())
+    assert "ValueError" in process.output
+    assert "gizli" not in process.output
+
+
+async def test_a_wrong_token_ends_with_one_line(telegram, tmp_path):
+    process = BotProcess(telegram, tmp_path, script=echo.__file__, NBBOT_TOKEN="1:wrong")
+    process.launch()
+    assert await process.wait() == 1
+    assert len(process.output.splitlines()) == 1
+
+
+LEAKS = """
+import logging, sys, threading, warnings
+from urllib.parse import quote
+from nbbot.logs import configure_logging
+
+token, private = sys.argv[1:]
+configure_logging(token)
+logging.getLogger("nbbot.x").info("url %s and %s", token, quote(token))
+logging.getLogger("telegram.Bot").critical(f"cannot parse {private} %s", private)
+warnings.warn(private)
+
+def fail():
+    try:
+        raise ExceptionGroup(private, [KeyError(private)])
+    except Exception as error:
+        raise OSError(28, private) from error
+
+thread = threading.Thread(target=fail)
+thread.start()
+thread.join()
+fail()
+"""
+
+
+def test_logs_hold_no_token_and_no_data():
+    command = [sys.executable, "-c", LEAKS, "12:SECRET", "PRIVATE"]
+    log = subprocess.run(command, capture_output=True, text=True, check=False).stderr
+    assert "SECRET" not in log
+    assert "PRIVATE" not in log
+    assert "url [token] and [token]" in log
+    assert log.count("OSError ENOSPC") == log.count("KeyError") == 2
+    assert "in fail" in log
