@@ -1,0 +1,88 @@
+"""Naive Bayes as a student does it, from the posted text alone and with none of nbbot's code."""
+
+import math
+import re
+import statistics
+from fractions import Fraction
+
+from nbbot.chat.markup import plain
+
+_SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+
+
+def number(text):
+    """A number as the bot writes it."""
+    written = text.lstrip("%").replace(",", ".").replace("×10", "e").translate(_SUPERSCRIPTS)
+    return float(written) / (100 if text.startswith("%") else 1)
+
+
+class PostedTable:
+    def __init__(self, message):
+        lines = plain(message).split("\n")
+        rule = next(i for i, line in enumerate(lines) if re.fullmatch("-{3,}", line))
+        end = next(i for i, line in enumerate(lines) if line.startswith("Sınıf sütunu"))
+        body = [lines[rule - 1], *lines[rule + 1 : end]]
+        cut = [re.split(" {2,}", line) for line in body]
+        if len(set(map(len, cut))) > 1 or len(cut[0]) < 2:
+            cut = [line.split() for line in body]
+        self.header, *self.rows = cut
+        self.classes = list(dict.fromkeys(row[-1] for row in self.rows))
+
+    def cells(self, column, name=None):
+        return [row[self.header.index(column)] for row in self.rows if name in (None, row[-1])]
+
+    def numbers(self, column, name):
+        return [number(cell) for cell in self.cells(column, name)]
+
+    def prior(self, name):
+        return Fraction(len(self.cells(self.header[-1], name)), len(self.rows))
+
+    def conditional(self, column, value, name, alpha=0):
+        own, kinds = self.cells(column, name), len(set(self.cells(column)))
+        return Fraction(own.count(value) + alpha, len(own) + alpha * kinds)
+
+    def density(self, column, value, name):
+        return statistics.NormalDist.from_samples(self.numbers(column, name)).pdf(number(value))
+
+    def score(self, instance, name, numeric, alpha=0):
+        return self.prior(name) * math.prod(
+            self.density(column, value, name)
+            if numeric(column)
+            else self.conditional(column, value, name, alpha)
+            for column, value in instance
+        )
+
+    def instance(self, text):
+        names = "|".join(map(re.escape, self.header))
+        inside = re.search(r"X = \((.*?)\)(?: olsun|$)", text, re.MULTILINE)[1]
+        parts = re.split(f"(?:^|, )({names})=", inside)[1:]
+        return list(zip(parts[::2], parts[1::2], strict=True))
+
+    def solve(self, question, instance_text=None):
+        """The answer to a question: a number, or a class."""
+        alpha = int("α = 1" in question)
+        if found := re.search(r"P\((.*)\) önsel olasılığı", question):
+            return self.prior(found[1])
+        names = "|".join(map(re.escape, self.header))
+        if found := re.search(rf"([Pf])\(({names})=(.*) \| (.*)\) (koşullu|normal)", question):
+            if found[1] == "f":
+                return self.density(*found.group(2, 3, 4))
+            return self.conditional(*found.group(2, 3, 4), alpha)
+        if found := re.search(r"(.*) sınıfında (.*) değerlerinin (ortalaması|varyansı)", question):
+            measure = statistics.mean if found[3] == "ortalaması" else statistics.variance
+            return measure(self.numbers(found[2], found[1]))
+
+        def numeric(column):
+            cells = self.cells(column)
+            return "n − 1" in question and all(re.fullmatch(r"-?[\d,]+", cell) for cell in cells)
+
+        instance = self.instance(instance_text or question)
+        scores = {name: self.score(instance, name, numeric, alpha) for name in self.classes}
+        if found := re.search(r"× P\((.*)\) skoru", question):
+            return scores[found[1]]
+        if found := re.search(r"P\((.*) \| X\) sonsal", question):
+            return scores[found[1]] / sum(scores.values())
+        assert "hangi sınıfa" in question
+        second, first = sorted(scores.values())[-2:]
+        assert first > second
+        return max(scores, key=scores.get)
