@@ -2,16 +2,26 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from statistics import median
 
 import numpy as np
+import pyarrow.compute as pc
 
 from nbbot.tables.cells import Cells
-from nbbot.tables.numbers import OTHER_MARK, Mark, holds, read_column_strictly, read_strictly
+from nbbot.tables.numbers import (
+    OTHER_MARK,
+    Mark,
+    find_numbers,
+    holds,
+    matching,
+    read_strictly,
+    with_marks_swapped,
+)
 
 _ENOUGH_VOTES = 8
+_USUAL_MARKS: dict[str, Mark] = {";": ",", ",": "."}
 
 
 @dataclass
@@ -24,9 +34,10 @@ class MarkEvidence:
     @classmethod
     def of(cls, cells: Cells, sample: Iterable[str]) -> "MarkEvidence":
         evidence = cls()
-        evidence._hear(sample)
-        if not evidence.votes and any(holds(cells.array, mark) for mark in OTHER_MARK):
-            evidence._hear(_telling_cells(cells))
+        if _has_marks(cells):
+            evidence._hear(sample)
+            if not evidence.votes:
+                evidence._hear(_telling_cells(cells))
         return evidence
 
     def _hear(self, cells: Iterable[str]) -> None:
@@ -48,30 +59,43 @@ class MarkEvidence:
             return self.votes.most_common(1)[0][0], False
         by_table = table_votes.most_common(1)[0][0] if table_votes else None
         if not self.two_way:
-            return by_table or ("," if separator == ";" else "."), False
-        by_size = self._nearest_in_size()
+            return by_table or _USUAL_MARKS.get(separator, "."), False
+        by_size = self.nearest_in_size(self.whole)
         written: Mark = "." if abs(self.two_way[0]["."]) < abs(self.two_way[0][","]) else ","
         if by_table is None and separator == "," == OTHER_MARK[written]:
             by_table = "."
         if by_table is not None:
             return by_table, by_size not in (None, by_table)
-        return by_size or ("," if separator == ";" else written), True
+        return by_size or _USUAL_MARKS.get(separator, written), True
 
-    def _nearest_in_size(self) -> Mark | None:
+    def nearest_in_size(self, others: Sequence[float]) -> Mark | None:
         """12.500 beside 950 is thousands; 1.125 beside 2 is not."""
-        if not self.whole:
+        if self.votes or not self.two_way or not (sizes := [abs(x) for x in others if abs(x) > 0]):
             return None
-        usual = median(map(abs, self.whole))
+        usual = math.log(median(sizes))
         return min(
             OTHER_MARK,
-            key=lambda mark: abs(math.log(median(abs(x[mark]) for x in self.two_way) / usual)),
+            key=lambda mark: abs(math.log(median(abs(x[mark]) for x in self.two_way)) - usual),
         )
+
+
+def written_with(wanted: Mark, cells: Cells, mark: Mark) -> Cells:
+    """The numbers that `mark` reads, rewritten for `wanted`. Other cells stay as they are."""
+    if not _has_marks(cells) or (mark == wanted and not holds(cells.array, OTHER_MARK[mark])):
+        return cells
+    swap = find_numbers(cells.array, OTHER_MARK[wanted])
+    if mark == wanted:
+        swap &= ~find_numbers(cells.array, wanted)
+    return Cells(pc.if_else(swap, with_marks_swapped(cells.array), cells.array))
+
+
+def _has_marks(cells: Cells) -> bool:
+    return any(holds(cells.array, mark) for mark in OTHER_MARK)
 
 
 def _telling_cells(cells: Cells) -> list[str]:
     """A few cells, from anywhere in the column, whose reading depends on the mark."""
-    distinct = cells.array.unique()
-    dot, comma = (read_column_strictly(distinct, mark) for mark in OTHER_MARK)
-    one_way = np.flatnonzero(np.isnan(dot) != np.isnan(comma))
-    telling = one_way if len(one_way) else np.flatnonzero(np.abs(dot - comma) > 0)
-    return list(distinct.take(telling[:_ENOUGH_VOTES]).to_pylist())
+    marked = cells.array.filter(matching(cells.array, "^[^(]*[.,]"))
+    dot, comma = (find_numbers(marked, mark) for mark in OTHER_MARK)
+    telling = np.flatnonzero(dot != comma if (dot != comma).any() else dot)
+    return list(marked.take(telling[:_ENOUGH_VOTES]).to_pylist())

@@ -60,6 +60,15 @@ def guess_schema(schema: Schema, cells: Sequence[Cells], *, insist: bool = True)
     return _with_an_attribute(guessed).with_headings([column.heading for column in columns])
 
 
+def with_identifiers(schema: Schema, cells: Sequence[Cells]) -> Schema:
+    """Only that guess, for rows whose other choices come from another table."""
+    profiles = [Profile(column) for column in cells]
+    columns = (
+        replace(c, aside=_aside(schema.columns, profiles, i)) for i, c in enumerate(schema.columns)
+    )
+    return replace(schema, columns=tuple(columns))
+
+
 def _with_decimals(schema: Schema, profiles: Sequence[Profile]) -> list[Column]:
     columns = list(schema.columns)
     evidence = {

@@ -1,16 +1,27 @@
 """Lining another table's columns up with a dataset's."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
-import pyarrow.compute as pc
+import numpy as np
+import pyarrow as pa
 
 from nbbot import turkish
 from nbbot.errors import InputError
 from nbbot.tables.cells import Cells
-from nbbot.tables.numbers import OTHER_MARK, holds
-from nbbot.tables.schema import Column, Schema
+from nbbot.tables.decimals import MarkEvidence, written_with
+from nbbot.tables.guess import with_identifiers
+from nbbot.tables.numbers import Mark
+from nbbot.tables.profile import Profile
+from nbbot.tables.schema import Schema
 from nbbot.tables.table import Table
+from nbbot.tables.values import MISSING, Vocabulary
+
+Places = Mapping[int, int]
+"""For each column of a dataset that another table has, its position there."""
+
+_ROWS_TO_COMPARE = 50
 
 
 @dataclass
@@ -19,23 +30,58 @@ class ColumnsDiffer(InputError):
     found: Sequence[str]
 
 
-def match_columns(schema: Schema, other: Schema, needed: Sequence[int]) -> dict[int, int]:
-    """For each column of `schema` that `other` has, its position there.
+def match_columns(schema: Schema, other: Schema, needed: Sequence[int]) -> Places:
+    """Columns are matched by name, or by their order where either table has no header."""
+    return _matches(schema, other, needed)[0]
 
-    Columns are matched by name, or by their order where either table has no header.
-    """
-    if schema.has_header and other.has_header:
-        found = _by_name(schema, other)
-    else:
-        found = _by_order(schema, other, needed)
-    if missing := [schema.columns[position].name for position in needed if position not in found]:
-        raise ColumnsDiffer(missing, other.names)
+
+def matched_cells(schema: Schema, table: Table, places: Places) -> dict[int, Cells]:
+    """The cells of `table` by the position of their column in `schema`, in its decimal mark."""
+    found = {}
+    for ours, theirs in places.items():
+        column, mark = schema.columns[ours], table.schema.columns[theirs].decimal
+        found[ours] = table.cells[theirs]
+        if column.kind.holds_numbers and column.decimal != mark:
+            found[ours] = written_with(column.decimal, found[ours], mark)
     return found
 
 
-def _by_name(schema: Schema, other: Schema) -> dict[int, int]:
+def attribute_cells(schema: Schema, table: Table) -> list[Cells]:
+    """The cells of `table` for each attribute of `schema`."""
+    found = matched_cells(schema, table, match_columns(schema, table.schema, schema.attributes))
+    return [found[position] for position in schema.attributes]
+
+
+def conformed(known: Table, table: Table) -> tuple[Table, Places]:
+    """The rows of `table`, about which nothing is guessed yet, under the schema of `known`.
+
+    The class and the columns that are set aside may be absent, and are then blank.
+    """
+    schema = known.schema
+    if not (schema.has_header and table.schema.has_header):
+        table = replace(table, schema=with_identifiers(table.schema, table.cells))
+    matches = _matches(schema, table.schema, schema.attributes)
+    places = max(matches, key=lambda p: _likeness(known, table, p)) if matches[1:] else matches[0]
+    found = matched_cells(schema, _with_marks(known, table, places), places)
+    blank = Cells(pa.repeat("", len(table)))
+    return Table(schema, tuple(found.get(i, blank) for i in range(len(schema.columns)))), places
+
+
+def _matches(schema: Schema, other: Schema, needed: Sequence[int]) -> list[Places]:
+    """Every way to find the needed columns, the likeliest first."""
+    named = _by_name(schema, other) if other.has_header else {}
+    missing = [schema.columns[position].name for position in needed if position not in named]
+    if not missing:
+        return [named]
+    has_names = schema.has_header and other.has_header and len(other.columns) > 1
+    if has_names or not (ordered := _by_order(schema, other, needed)):
+        raise ColumnsDiffer(missing, other.names)
+    return ordered
+
+
+def _by_name(schema: Schema, other: Schema) -> Places:
     found: dict[int, int] = {}
-    for spell in (str, turkish.fold):
+    for spell in (str, turkish.fold, _letters):
         taken = set(found.values())
         free = {spell(name): i for i, name in enumerate(other.names) if i not in taken}
         for position, name in enumerate(schema.names):
@@ -44,44 +90,51 @@ def _by_name(schema: Schema, other: Schema) -> dict[int, int]:
     return found
 
 
-def _by_order(schema: Schema, other: Schema, needed: Sequence[int]) -> dict[int, int]:
+def _letters(name: str) -> str:
+    """`medeni_hal` is `Medeni Hal`."""
+    return "".join(filter(str.isalnum, turkish.fold(name))) or name
+
+
+def _by_order(schema: Schema, other: Schema, needed: Sequence[int]) -> list[Places]:
     offered = list(range(len(other.columns)))
     without_ids = [i for i in offered if other.columns[i].aside != "identifier"]
-    for theirs in (offered, without_ids):
-        for ours in schema.layouts():
-            if len(ours) == len(theirs) and set(needed) <= set(ours):
-                return dict(zip(ours, theirs, strict=True))
-    return {}
+    ways = dict.fromkeys(
+        tuple(zip(ours, theirs, strict=True))
+        for theirs in (offered, without_ids)
+        for ours in schema.layouts()
+        if len(ours) == len(theirs) and set(needed) <= set(ours)
+    )
+    return [dict(way) for way in ways]
 
 
-def matched_cells(schema: Schema, table: Table, needed: Sequence[int]) -> dict[int, Cells]:
-    """The cells of `table` by the position of their column in `schema`, in its decimal mark."""
-    return {
-        ours: _in_mark_of(schema.columns[ours], table.schema.columns[theirs], table.cells[theirs])
-        for ours, theirs in match_columns(schema, table.schema, needed).items()
+def _likeness(known: Table, table: Table, places: Places) -> int:
+    """How many of the first cells could be values of the column that they are matched with."""
+    likeness, schema = 0, known.schema
+    for position in places.keys() & {*schema.attributes, schema.target}:
+        cells, column = (
+            table.cells[places[position]].slice(0, _ROWS_TO_COMPARE),
+            schema.columns[position],
+        )
+        if column.kind.holds_numbers:
+            likeness -= len(cells.strays(column.decimal))
+        else:
+            likeness -= np.count_nonzero(
+                Vocabulary.of(known.cells[position]).codes(cells) == MISSING
+            )
+    return int(likeness)
+
+
+def _with_marks(known: Table, table: Table, places: Places) -> Table:
+    """Where its own cells leave 12.500 open, a column reads it as the known values suggest."""
+    columns = list(table.schema.columns)
+    evidence = {
+        ours: MarkEvidence.of(table.cells[theirs], Profile(table.cells[theirs]).sample)
+        for ours, theirs in places.items()
+        if known.schema.columns[ours].kind.holds_numbers and "decimal" not in columns[theirs].pinned
     }
-
-
-def attribute_cells(schema: Schema, table: Table) -> list[Cells]:
-    """The cells of `table` for each attribute of `schema`."""
-    found = matched_cells(schema, table, schema.attributes)
-    return [found[position] for position in schema.attributes]
-
-
-def conformed(schema: Schema, table: Table) -> Table:
-    """The rows of `table` under `schema`. Only columns that are set aside may be absent."""
-    found = matched_cells(schema, table, [*schema.attributes, schema.target])
-    blank = Cells.of([""] * len(table)) if len(found) < len(schema.columns) else table.cells[0]
-    return Table(schema, tuple(found.get(i, blank) for i in range(len(schema.columns))))
-
-
-def _in_mark_of(column: Column, source: Column, cells: Cells) -> Cells:
-    """Swap dots and commas, so that 1.250 keeps its value in a column with the other mark."""
-    if not column.kind.holds_numbers or column.decimal == source.decimal:
-        return cells
-    if not any(holds(cells.array, mark) for mark in OTHER_MARK):
-        return cells
-    array = cells.array
-    for old, new in ((".", "\0"), (",", "."), ("\0", ",")):
-        array = pc.replace_substring(array, old, new)
-    return Cells(array)
+    votes: Counter[Mark] = sum((found.votes for found in evidence.values()), Counter())
+    for ours, found in evidence.items():
+        values = known.cells[ours].numbers(known.schema.columns[ours].decimal).tolist()
+        mark = found.nearest_in_size(values) or found.decide(votes, table.schema.separator)[0]
+        columns[places[ours]] = replace(columns[places[ours]], decimal=mark)
+    return replace(table, schema=replace(table.schema, columns=tuple(columns)))

@@ -17,24 +17,28 @@ OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}
 LARGEST = 1e150
 
 _BLANKS = ("", "?", "na", "n/a", "#n/a", "#yok", "nan", "null", "-", "–", "—")
-_SPACE = "[ \t\u00a0\u202f\u2009]"
-_UNIT = f"(?:{_SPACE}*(?:[%₺$€£]|TL|tl|Tl|TRY|USD|EUR){_SPACE}*)?"
+_SPACES = " \t\u00a0\u202f\u2009"
+_MARGIN = f"[{_SPACES}\r\n]*"
+_UNITS = ("%", "₺", "$", "€", "£", "TL", "tl", "Tl", "TRY", "USD", "EUR")
+_UNIT = f"(?:{_MARGIN}(?:{'|'.join(map(re.escape, _UNITS))}){_MARGIN})"
+_AROUND_DIGITS = f"{_SPACES}\r\n+-−{''.join(_UNITS)}"
+_NEGATIVE = "^[^0-9]*[-−]"
+_SWAPPED_MARKS = bytes.maketrans(b".,", b",.")
 
 
 def _pattern(mark: Mark) -> str:
     """The same expression serves Python for one cell and Arrow for a column."""
-    point, group = re.escape(mark), f"(?:{re.escape(OTHER_MARK[mark])}|{_SPACE})"
+    point, group = re.escape(mark), f"[{OTHER_MARK[mark]}{_SPACES}]"
     grouped = f"[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+(?:{point}[0-9]+)?"
     plain = f"(?:[0-9]+(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eE][-+]?[0-9]+)?"
-    return (
-        f"^{_SPACE}*(?P<sign>[-+−]?){_UNIT}(?P<late_sign>[-−]?)(?P<digits>{grouped}|{plain})"
-        f"{_UNIT}{_SPACE}*(?:\\([^()]*\\){_SPACE}*)?$"
-    )
+    before, remark = f"(?:[-+−]?{_UNIT}?|{_UNIT}[-−])", f"(?:{_MARGIN}\\([^()]*\\))?"
+    return f"^{_MARGIN}{before}({plain}|{grouped}){_UNIT}?{remark}{_MARGIN}$"
 
 
-PATTERNS = {mark: _pattern(mark) for mark in OTHER_MARK}
-_COMPILED = {mark: re.compile(pattern) for mark, pattern in PATTERNS.items()}
-_GROUPING = {mark: re.compile(f"{re.escape(OTHER_MARK[mark])}|{_SPACE}") for mark in OTHER_MARK}
+_PATTERNS = {mark: _pattern(mark) for mark in OTHER_MARK}
+# Possessive, or a cell of many spaces would be tried in every way.
+_COMPILED = {m: re.compile(p.replace(_MARGIN, f"{_MARGIN}+")) for m, p in _PATTERNS.items()}
+_TO_PLAIN = {mark: str.maketrans(mark, ".", OTHER_MARK[mark] + _SPACES) for mark in OTHER_MARK}
 
 
 def is_blank(cell: str) -> bool:
@@ -44,15 +48,10 @@ def is_blank(cell: str) -> bool:
 
 def read_strictly(cell: str, mark: Mark) -> float | None:
     match = _COMPILED[mark].match(cell)
-    if match is None:
+    if match is None or (value := float(match[1].translate(_TO_PLAIN[mark]))) > LARGEST:
         return None
-    sign, late_sign, digits = match.groups()
-    if sign and late_sign:
-        return None
-    value = float(_GROUPING[mark].sub("", digits).replace(",", "."))
-    if value > LARGEST:
-        return None
-    return -value if (sign or late_sign) in ("-", "−") else value
+    before = cell[: match.start(1)]
+    return -value if "-" in before or "−" in before else value
 
 
 def read_number(cell: str, mark: Mark = ",") -> float | None:
@@ -65,50 +64,84 @@ def read_column(cells: pa.Array, mark: Mark) -> NDArray[np.float64]:
     """`read_number` for every cell at once, with NaN for None."""
     values = _read_plain(cells, mark)
     if values is None:
-        encoded = cells.dictionary_encode()
-        values = read_column_strictly(encoded.dictionary, mark)
-        unread = np.flatnonzero(np.isnan(values))
-        values[unread] = read_column_strictly(encoded.dictionary.take(unread), OTHER_MARK[mark])
-        values = values[encoded.indices.to_numpy()]
+        values = read_column_strictly(cells, mark)
+        if len(unread := np.flatnonzero(np.isnan(values))):
+            values[unread] = read_column_strictly(cells.take(unread), OTHER_MARK[mark])
     return values
 
 
 def read_column_strictly(cells: pa.Array, mark: Mark) -> NDArray[np.float64]:
-    parts = pc.extract_regex(cells, PATTERNS[mark])
-    sign, late_sign, digits = parts.flatten()
-    digits = pc.replace_substring_regex(digits, _GROUPING[mark].pattern, "")
-    signs = pc.binary_join_element_wise(sign, late_sign, "")
-    negative = pc.is_in(signs, pa.array(["-", "−"])).to_numpy(zero_copy_only=False)
-    digits = pc.if_else(pc.less(pc.utf8_length(signs), 2), digits, None)
-    values = _floats(pc.replace_substring(digits, ",", "."))
-    return np.where(negative, -values, values)
+    readable = find_numbers(cells, mark)
+    digits = cells if readable.all() else cells.filter(readable)
+    if holds(digits, "("):
+        digits = pc.list_element(pc.split_pattern(digits, "(", max_splits=1), 0)
+    is_signed = holds(digits, "-") or holds(digits, "−")
+    signs = np.where(matching(digits, _NEGATIVE), -1, 1) if is_signed else 1
+    digits = pc.utf8_trim(digits, _AROUND_DIGITS)
+    for grouping in OTHER_MARK[mark] + _SPACES:
+        if holds(digits, grouping):
+            digits = pc.replace_substring(digits, grouping, "")
+    values = np.full(len(cells), math.nan)
+    values[readable] = signs * _floats(digits if mark == "." else with_marks_swapped(digits))
+    return values
+
+
+def find_numbers(cells: pa.Array, mark: Mark) -> NDArray[np.bool_]:
+    """Which cells are written as numbers with this very mark."""
+    return matching(cells, _PATTERNS[mark])
 
 
 def find_blanks(cells: pa.Array) -> NDArray[np.bool_]:
     """`is_blank` for every cell at once."""
-    blank = pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), pa.array(_BLANKS))
-    return np.asarray(blank.to_numpy(zero_copy_only=False))
+    return as_mask(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), pa.array(_BLANKS)))
+
+
+def matching(cells: pa.Array, pattern: str) -> NDArray[np.bool_]:
+    return as_mask(pc.match_substring_regex(cells, pattern))
+
+
+def as_mask(booleans: pa.Array) -> NDArray[np.bool_]:
+    return np.asarray(booleans.to_numpy(zero_copy_only=False))
 
 
 def holds(cells: pa.Array, sign: str) -> bool:
     """Whether any cell has this character, found without visiting the cells one by one."""
-    _, offsets, text = cells.buffers()
-    bounds = np.frombuffer(offsets, np.int32)[[cells.offset, cells.offset + len(cells)]]
-    return text is not None and sign.encode() in text[bounds[0] : bounds[1]].to_pybytes()
+    text, wanted = _raw(cells)[1], sign.encode()
+    # The search for a single byte is many times quicker, and mostly settles it.
+    return wanted[:1] in text and wanted in text
+
+
+def with_marks_swapped(cells: pa.Array) -> pa.Array:
+    """Dots for commas, and commas for dots."""
+    offsets, text = _raw(cells)
+    return pa.StringArray.from_buffers(
+        len(cells), pa.py_buffer(offsets - offsets[0]), pa.py_buffer(text.translate(_SWAPPED_MARKS))
+    )
+
+
+def _raw(cells: pa.Array) -> tuple[NDArray[np.int32], bytes]:
+    """Where each cell starts, and the bytes of them all."""
+    if not len(cells):
+        return np.zeros(1, np.int32), b""
+    _, starts, text = cells.buffers()
+    offsets = np.frombuffer(starts, np.int32, len(cells) + 1, 4 * cells.offset)
+    return offsets, b"" if text is None else text[offsets[0] : offsets[-1]].to_pybytes()
 
 
 def _read_plain(cells: pa.Array, mark: Mark) -> NDArray[np.float64] | None:
-    """Most columns hold bare numbers, which Arrow casts ten times faster than it matches."""
+    """Most columns hold bare numbers, which Arrow casts several times faster than it matches."""
     if holds(cells, OTHER_MARK[mark]):
         return None
-    if mark == ",":
-        cells = pc.replace_substring(cells, ",", ".")
+    if holds(cells, ","):
+        cells = with_marks_swapped(cells)
+    if holds(cells, " "):
+        cells = pc.ascii_trim(cells, " ")
+    if not np.diff(_raw(cells)[0]).all() or any(holds(cells, sign) for sign in "?A"):
+        cells = pc.if_else(pc.is_in(cells, pa.array(["", "?", "NA"])), None, cells)
     try:
+        # A cast that fails is slow for every cell that it cannot read, so a few go first.
+        _floats(cells[:100])
         return _floats(cells)
-    except pa.ArrowInvalid:
-        cells = pc.utf8_trim(cells, " ")
-    try:
-        return _floats(pc.if_else(pc.is_in(cells, pa.array(["", "?", "NA"])), None, cells))
     except pa.ArrowInvalid:
         return None
 

@@ -1,0 +1,69 @@
+"""Why a file gives no table, and what was left out of one that did."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from nbbot.errors import InputError
+
+Reason = Literal[
+    "title", "note", "repeated header", "too few cells", "too many cells", "outside the table"
+]
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """The lines that were left out for one reason. `outside the table` costs only some cells."""
+
+    reason: Reason
+    lines: Sequence[int]
+    example: str
+    """What the first of them held."""
+
+
+class SkippedLines(UserWarning):
+    """Part of a file is not in the table that was read from it."""
+
+
+@dataclass
+class NotATable(InputError):
+    what: Literal["pdf", "picture", "document", "archive", "json", "unknown"]
+
+
+@dataclass
+class UnreadableWorkbook(InputError):
+    cause: Literal["damaged", "password", "oversized"]
+
+
+@dataclass
+class UnknownSheet(InputError):
+    typed: str
+    known: Sequence[str]
+
+
+@dataclass
+class EmptyFile(InputError):
+    pass
+
+
+@dataclass
+class HeaderAlone(InputError):
+    headings: Sequence[str]
+
+
+@dataclass
+class UnevenRows(InputError):
+    """The rows do not line up with the header, or with each other."""
+
+    example: Skipped | None = None
+
+
+@dataclass
+class UnclosedQuote(InputError):
+    line: int
+
+
+@dataclass
+class BadArff(InputError):
+    line: int | None
+    """A declaration that cannot be read; None if there is no `@data`."""

@@ -1,0 +1,94 @@
+"""What a file is, told from its bytes: its name is often wrong."""
+
+import codecs
+import re
+from dataclasses import replace
+
+import pyarrow.compute as pc
+
+from nbbot import limits
+from nbbot.errors import PastLimit
+from nbbot.tables.files.delimited import IsOneColumn, read_delimited
+from nbbot.tables.files.errors import EmptyFile, NotATable
+from nbbot.tables.files.grid import Grid
+
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("cp1254", "cp857", "mac_turkish"),
+]
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OTHER_FILES = (
+    (re.compile(rb"%PDF-"), NotATable("pdf")),
+    (
+        re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyphei", re.S),
+        NotATable("picture"),
+    ),
+    (re.compile(rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf"), NotATable("archive")),
+    (re.compile(rb"\{\\rtf"), NotATable("document")),
+)
+_JSON = re.compile(rb'\s*(?:\[\s*[\[{]|\{\s*")')
+_MARKUP = re.compile(rb"\s*<(?:\?xml|!doctype|!--|html|head|meta|style|body|div|table)", re.I)
+
+
+def read_grid(content: bytes, sheet: str | None, is_one_column: IsOneColumn | None) -> Grid:
+    if len(content) > limits.FILE_BYTES:
+        raise PastLimit("file", limits.FILE_BYTES)
+    if content.startswith(_WORKBOOKS):
+        from nbbot.tables.files.sheets import read_sheet
+
+        grid = read_sheet(content, sheet)
+    else:
+        grid = _read_text(_as_utf8(content), is_one_column)
+    return _unfolded(grid, is_one_column)
+
+
+def _read_text(text: bytes, is_one_column: IsOneColumn | None) -> Grid:
+    if not text or text.isspace():
+        raise EmptyFile
+    if _JSON.match(text):
+        raise NotATable("json")
+    if _MARKUP.match(text):
+        from nbbot.tables.files.web import read_web_table
+
+        return read_web_table(text)
+    if text[:1000].lstrip().startswith((b"@", b"%")):
+        from nbbot.tables.files.arff import is_arff, read_arff
+
+        if is_arff(text):
+            return read_arff(text)
+    return read_delimited(text, is_one_column)
+
+
+def _as_utf8(content: bytes) -> bytes:
+    import chardet
+
+    for signature, error in _OTHER_FILES:
+        if signature.match(content):
+            raise replace(error)
+    encoding = chardet.detect(
+        content, include_encodings=_ENCODINGS, no_match_encoding="cp1254", max_bytes=21_000_000
+    )["encoding"]
+    if encoding is None:
+        raise NotATable("unknown")
+    # In pieces, so that other threads get their turn.
+    pieces = (content[i : i + limits.MEGABYTE] for i in range(0, len(content), limits.MEGABYTE))
+    try:
+        text = b"".join(piece.encode() for piece in codecs.iterdecode(pieces, encoding))
+    except UnicodeError as error:
+        raise NotATable("unknown") from error
+    # DOS ends a file with Ctrl-Z.
+    return text.removesuffix(b"\x1a")
+
+
+def _unfolded(grid: Grid, is_one_column: IsOneColumn | None) -> Grid:
+    """Turkish Excel opens a file of commas with each whole line in column A, and saves it so."""
+    first, *others = grid.columns
+    if grid.is_bare or any(pc.max(pc.binary_length(cells.array)).as_py() for cells in others):
+        return grid
+    text = "\n".join(first.to_list()).encode()
+    if not re.search(rb"[,;\t|]", text[:100_000]):
+        return grid
+    inner = read_delimited(text, is_one_column)
+    if len(inner.columns) == 1:
+        return grid
+    return replace(inner, origin=replace(grid.origin, separator=inner.origin.separator))

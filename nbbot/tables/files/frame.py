@@ -1,0 +1,187 @@
+"""Finding the table in a grid: its header, its columns, and the rows that are not its own."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from nbbot import limits
+from nbbot.errors import PastLimit
+from nbbot.tables.cells import Cells, Indexes
+from nbbot.tables.files import notes
+from nbbot.tables.files.errors import EmptyFile, Reason, Skipped
+from nbbot.tables.files.grid import Grid
+from nbbot.tables.header import ROWS_TO_LOOK_AT, Row
+from nbbot.tables.numbers import as_mask, holds, read_number
+
+Mask = NDArray[np.bool_]
+IsHeader = Callable[[Row, Sequence[Row]], bool]
+
+_MOST_TITLE_ROWS = 40
+_CELLS_TO_LOOK_AT = 20_000
+
+
+@dataclass(frozen=True)
+class Frame:
+    grid: Grid
+    headings: Sequence[str]
+    """For every column of the grid; empty where there is none."""
+    written: Sequence[int]
+    """The columns that hold anything below the titles."""
+    positions: Sequence[int]
+    """Those of them that are the table's."""
+    body: Indexes
+    """The rows below the header that hold anything."""
+    rows: Indexes
+    """Those of them that are the table's."""
+    skipped: Sequence[Skipped]
+
+    def cells(self, positions: Sequence[int], rows: Indexes) -> tuple[Cells, ...]:
+        columns = (self.grid.columns[position] for position in positions)
+        if len(rows) and rows[-1] - rows[0] == len(rows) - 1:
+            return tuple(cells.slice(int(rows[0]), int(rows[-1]) + 1) for cells in columns)
+        return tuple(cells.take(rows) for cells in columns)
+
+
+def find_frame(grid: Grid, is_header: IsHeader, header: bool | None) -> Frame:
+    """With `header` given, only where the table starts is guessed."""
+    return _Search(grid).frame(is_header, header)
+
+
+class _Search:
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.filled = np.array([_filled(cells) for cells in grid.columns])
+        """By column and row."""
+        self.rows = np.flatnonzero(self.filled.any(axis=0))
+        self.skipped: list[Skipped] = []
+        if not len(self.rows):
+            raise EmptyFile
+        if len(self.rows) > limits.ROWS + 2 * _MOST_TITLE_ROWS:
+            raise PastLimit("rows", limits.ROWS)
+
+    def frame(self, is_header: IsHeader, header: bool | None) -> Frame:
+        start, has_header = self._start(is_header, header)
+        self._skip("title", self.rows[:start])
+        first, body = int(self.rows[start]), self.rows[start + has_header :]
+        self.filled[:, : first + has_header] = False
+        headings, width = [""] * len(self.grid.columns), self._usual_width
+        if has_header:
+            headings, width = self._headings(first, body)
+        held = self.filled.any(axis=1)
+        written = [i for i, heading in enumerate(headings) if heading.strip() or held[i]]
+        positions = self._table_columns(headings, [i for i in written if i < width])
+        if len(positions) > limits.COLUMNS:
+            raise PastLimit("columns", limits.COLUMNS)
+        frame = Frame(self.grid, headings, written, positions, body, body, self.skipped)
+        return replace(frame, rows=self._table_rows(frame, width)) if positions else frame
+
+    @cached_property
+    def _top(self) -> Indexes:
+        most = max(_CELLS_TO_LOOK_AT // len(self.filled), _MOST_TITLE_ROWS)
+        return self.rows[: min(most, ROWS_TO_LOOK_AT + _MOST_TITLE_ROWS)]
+
+    @cached_property
+    def _usual_width(self) -> int:
+        """The commonest width of more than one cell; on a tie, the greater."""
+        seen = np.bincount(self.grid.widths[self._top])[2:]
+        return int(len(seen) + 1 - seen[::-1].argmax()) if len(seen) else 1
+
+    def _start(self, is_header: IsHeader, header: bool | None) -> tuple[int, bool]:
+        """How many rows are titles, and whether a header follows them.
+
+        Titles are emptier than the header, so each row that is fuller than all above it may be it.
+        """
+        if self.grid.is_bare:
+            return 0, header is not False
+        filled = self.filled[:, self._top]
+        sums = filled.sum(axis=1)
+        solid = np.flatnonzero(sums >= 0.4 * sums.max())
+        rows = self.grid.rows(self._top, solid)
+        counts = filled[solid].sum(axis=0)
+        # The heading above row numbers is often left blank.
+        fullness = counts + (~filled[solid[0]] & (counts > 1))
+        # A title with many commas is not fuller for them.
+        fullness = 2 * fullness - (self.grid.widths[self._top] != self._usual_width)
+        best_above = np.maximum.accumulate([0, *fullness[: min(_MOST_TITLE_ROWS, len(rows)) - 1]])
+        fuller = np.flatnonzero(fullness[: len(best_above)] > best_above)
+        candidates = [int(i) for i in fuller if counts[i] >= min(2, len(solid))] or [0]
+        if header is not False:
+            for start in reversed(candidates):
+                if 2 * counts[start] >= len(solid) and is_header(rows[start], rows[start + 1 :]):
+                    return start, True
+        return next((i for i in candidates if 2 * counts[i] > len(solid)), 0), bool(header)
+
+    def _headings(self, row: int, body: Indexes) -> tuple[list[str], int]:
+        """A heading for each column, and how many cells a row may have."""
+        headings = [cells[row] for cells in self.grid.columns]
+        width = int(self.grid.widths[row])
+        if width + 1 == self._usual_width and _names_rows(self.grid.columns[0].take(body)):
+            # R writes no heading at all above the names of the rows.
+            return ["", *headings[:-1]], width + 1
+        return headings, width
+
+    def _table_columns(self, headings: Row, written: list[int]) -> list[int]:
+        """Without the notes and sums that stand beside a table."""
+        if self.grid.is_bare or not written:
+            return written
+        counts = {i: np.count_nonzero(self.filled[i]) for i in written}
+        solid = [i for i in written if 2 * counts[i] >= max(counts.values())]
+        left, right, named = solid[0], solid[-1], [i for i in written if headings[i].strip()]
+        # A headerless file of separated cells has no margins, only columns with gaps.
+        own = set(named if named or self.grid.origin.format == "workbook" else written)
+        while left - 1 in own:
+            left -= 1
+        while right + 1 in own:
+            right += 1
+        return [i for i in written if left <= i <= right]
+
+    def _table_rows(self, frame: Frame, width: int) -> Indexes:
+        filled, widths, positions = self.filled, self.grid.widths, frame.positions
+        inside = filled[positions] if len(positions) < len(filled) else filled
+        outside = sorted(set(frame.written) - set(positions))
+        beside = filled[outside].any(axis=0)
+        counts = inside.sum(axis=0, dtype=np.int16)
+        kept = counts > 0
+        # If no row reaches the last heading, that column is only empty.
+        needed = min(positions[-1] + 1, int(widths[frame.body].max(initial=0)))
+        too_many = (widths > width) & filled[width:].any(axis=0)
+        too_few = widths < needed
+        columns = [self.grid.columns[position] for position in positions]
+        headings = [frame.headings[position] for position in positions]
+
+        def drop(reason: Reason, rows: Indexes) -> None:
+            self._skip(reason, rows[kept[rows]])
+            kept[rows] = False
+
+        drop("repeated header", notes.repeated_headers(columns, headings))
+        if not self.grid.is_bare:
+            drop("note", notes.find_notes(columns, np.where(kept, counts, 0), too_few | too_many))
+        drop("too few cells", np.flatnonzero(too_few))
+        drop("too many cells", np.flatnonzero(too_many))
+        self._skip("outside the table", np.flatnonzero(beside & (kept | (counts == 0))), outside)
+        return np.flatnonzero(kept)
+
+    def _skip(self, reason: Reason, rows: Indexes, positions: Sequence[int] | None = None) -> None:
+        if len(rows):
+            cells = (cell.strip() for cell in self.grid.rows(rows[:1], positions)[0])
+            example = " | ".join(filter(None, cells))[:200]
+            self.skipped.append(Skipped(reason, self.grid.lines[rows].tolist(), example))
+
+
+def _filled(cells: Cells) -> Mask:
+    """Which cells hold more than spaces."""
+    filled: Mask = pc.binary_length(cells.array).to_numpy() > 0
+    if any(holds(cells.array, space) for space in " \t\u00a0"):
+        filled &= ~as_mask(pc.utf8_is_space(cells.array))
+    return filled
+
+
+def _names_rows(cells: Cells) -> bool:
+    """Whether cells are labels, or numbers that count up, and never repeat."""
+    numbers = [read_number(cell) for cell in cells.slice(0, 20).to_list()]
+    counts_up = numbers[:3] in ([0, 1, 2], [1, 2, 3], [1, 2])
+    return (counts_up or None in numbers) and len(cells.array.unique()) == len(cells)

@@ -1,0 +1,116 @@
+"""Rows that lie among or under a table's own and are not data: notes, sums, repeated headers."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from nbbot import turkish
+from nbbot.tables.cells import Cells, Indexes
+from nbbot.tables.numbers import as_mask, is_blank, read_number
+
+_LAST_ROWS = 60
+_LAST_CELLS = 6000
+_SAMPLE = 40
+_SUMMARY = re.compile(
+    r"((genel|ara|grand) )?(toplam|total|sum|ortalama|average|mean|varyans|standart sapma)\b.{0,20}"
+    r"|(kaynak|not|aciklama|hazirlayan|source|notes?) ?:.*|[*#] .*"
+)
+_RULE = re.compile(r"\s*:?[-=_]{3,}:?\s*")
+
+
+def repeated_headers(columns: Sequence[Cells], headings: Sequence[str]) -> Indexes:
+    """The rows that say what the header says, as where two files were joined."""
+    # A joined file's first heading may still have its byte order mark, so the last leads.
+    named = [pair for pair in zip(columns, headings, strict=True) if pair[1].strip()][::-1]
+    if len(named) < 2:
+        return np.empty(0, int)
+    rows = np.flatnonzero(as_mask(pc.equal(named[0][0].array, named[0][1])))
+    for cells, heading in named[1:]:
+        if len(rows) > 1:
+            trimmed = pc.utf8_trim(cells.array.take(rows), ' "\ufeff')
+            rows = rows[as_mask(pc.equal(trimmed, heading.strip(' "')))]
+    return rows
+
+
+def find_notes(columns: Sequence[Cells], counts: Indexes, uneven: NDArray[np.bool_]) -> Indexes:
+    """`counts` has the number of filled cells in each row, and 0 for a row that is out already."""
+    rows, width = np.flatnonzero(counts), len(columns)
+    if len(rows) < 2 or width < 2:
+        return rows[:0]
+    rules = [row for row in {rows[0], rows[-1]} if _RULE.fullmatch(columns[0][int(row)])]
+    regular = rows[(2 * counts[rows] > width) & ~uneven[rows]]
+    if not len(regular):
+        return np.array(rules, int)
+    found = [*rules, *_under_the_table(columns, rows, counts, regular)]
+    if width > 2:
+        found += _captions(columns[0], rows[counts[rows] == 1], regular).tolist()
+    return np.unique(np.array(found, int))
+
+
+def _captions(first: Cells, lone: Indexes, regular: Indexes) -> Indexes:
+    """Rows with only a first cell, which is no number and no value that the column has."""
+    if not len(lone):
+        return lone
+    cells = first.take(lone)
+    known = as_mask(pc.is_in(cells.array, first.take(regular).array))
+    strays = cells.strays(".")
+    return lone[strays[~known[strays]]]
+
+
+class _Usual:
+    """What a column holds in the table proper."""
+
+    def __init__(self, cells: Cells, rows: Indexes) -> None:
+        self._cells, self._rows = cells, rows
+        sample = [cell for cell in cells.take(rows[:_SAMPLE]).to_list() if not is_blank(cell)]
+        self._numbers = sum(read_number(cell) is not None for cell in sample)
+        self._words = len(sample) - self._numbers
+
+    @cached_property
+    def _values(self) -> set[str]:
+        spellings = self._cells.take(self._rows).array.unique()[:1000].to_pylist()
+        return {turkish.fold(spelling[:200]) for spelling in spellings}
+
+    def fit(self, cell: str) -> int:
+        """1 for a cell like the column's others, -1 for one of another type, and otherwise 0."""
+        if read_number(cell) is not None:
+            return 1 if self._numbers else -1
+        if turkish.fold(cell[:200]) in self._values:
+            return 1
+        return -1 if self._numbers > 4 * self._words else 0
+
+
+def _under_the_table(
+    columns: Sequence[Cells], rows: Indexes, counts: Indexes, regular: Indexes
+) -> list[int]:
+    """Judge the rows after a gap near the end, and the last rows as far as they are not full."""
+    width = len(columns)
+    last = rows[-max(3, min(_LAST_ROWS, _LAST_CELLS // width)) :]
+    gaps = np.flatnonzero(np.diff(last) > 1)
+    gap = last[gaps[0] + 1] if len(gaps) and last[gaps[0]] > rows[0] else rows[-1] + 1
+    start = min(gap, last[-1], last[counts[last] == width].max(initial=last[0]) + 1)
+    if not len(above := regular[regular < start]):
+        return []
+    usual: dict[int, _Usual] = {}
+    notes = []
+    for row in last[last >= start].tolist():
+        filled = {i: cell for i, cells in enumerate(columns) if not is_blank(cell := cells[row])}
+        is_summary = _SUMMARY.fullmatch(turkish.fold(next(iter(filled.values()), "")[:200]))
+        is_full, is_sparse = counts[row] == width, 2 * counts[row] <= width and width > 2
+        if not filled or not (is_summary or is_sparse or row >= gap):
+            continue
+        usual |= {i: _Usual(columns[i], above) for i in filled.keys() - usual.keys()}
+        fits = [usual[i].fit(cell) for i, cell in filled.items()]
+        if is_summary and fits[0] < 1:
+            is_note = not is_full or -1 in fits or fits[-1] < 1 or row >= gap
+        elif is_full:
+            is_note = 2 * fits.count(-1) >= width
+        else:
+            is_note = sum(fits) < 0 or (sum(fits) == 0 and width > 2 and len(filled) < width - 1)
+        if is_note:
+            notes.append(row)
+    return notes

@@ -1,0 +1,164 @@
+"""From a file's bytes to a table."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import pyarrow.compute as pc
+
+from nbbot import turkish
+from nbbot.tables.cells import Cells, Indexes
+from nbbot.tables.errors import TooFewColumns
+from nbbot.tables.files.errors import HeaderAlone, Skipped, UnevenRows
+from nbbot.tables.files.formats import read_grid
+from nbbot.tables.files.frame import Frame, find_frame
+from nbbot.tables.files.grid import Origin
+from nbbot.tables.files.settings import Settings
+from nbbot.tables.header import Row, looks_like_header
+from nbbot.tables.matching import Places, conformed
+from nbbot.tables.schema import Column, Schema
+from nbbot.tables.table import Table, pin
+from nbbot.tables.values import is_missing
+
+KNOWN_ROWS = 150
+"""How many rows of a table are enough to read another file beside it."""
+
+
+class Misread(NamedTuple):
+    """The cells of a numeric column that are no numbers, and so count as missing."""
+
+    column: str
+    lines: Sequence[int]
+    example: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    table: Table
+    frame: Frame
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The classifier's options as JSON, if the file is an export."""
+    places: Places = field(default_factory=dict)
+    """For a file read beside a known table, which of that table's columns it has."""
+
+    @property
+    def origin(self) -> Origin:
+        return self.frame.grid.origin
+
+    @property
+    def skipped(self) -> Sequence[Skipped]:
+        return self.frame.skipped
+
+    @property
+    def lines(self) -> Indexes:
+        """Where each row of the table stood in the file."""
+        return self.frame.grid.lines[self.frame.rows]
+
+    def misread(self) -> list[Misread]:
+        table = self.table
+        columns = [(table.schema.columns[i], table.cells[i]) for i in table.schema.attributes]
+        return [
+            Misread(column.name, self.lines[strays].tolist(), cells[int(strays[0])])
+            for column, cells in columns
+            if column.kind.holds_numbers and len(strays := cells.strays(column.decimal))
+        ]
+
+
+def read_file(
+    content: bytes,
+    *,
+    class_column: str | None = None,
+    kinds: Mapping[str, str] | None = None,
+    sheet: str | None = None,
+    header: bool | None = None,
+    report: Callable[[float], None] = lambda share: None,
+) -> Reading:
+    """A table to learn from. What is not given is guessed."""
+    grid = read_grid(content, sheet, None)
+    report(0.5)
+    settings = Settings.from_text(grid.origin.settings)
+    if settings and grid.columns[0][0] in settings.schema.names:
+        grid = replace(grid, is_bare=True)
+    frame = find_frame(grid, looks_like_header, header)
+    report(0.6)
+    if len(frame.positions) < 2:
+        raise TooFewColumns
+    table = _table(frame, settings)
+    if len(frame.body) == 1 and not table.schema.has_header and header is None:
+        raise HeaderAlone(table.rows()[0])
+    chosen = pin(table.schema, class_column, kinds)
+    if settings is not None and chosen == settings.schema:
+        # Nothing is guessed anew, but the limits hold for an export too.
+        replace(table, schema=chosen.with_target(chosen.target)).guessed()
+    else:
+        table = replace(table, schema=chosen).guessed()
+    if not table.schema.attributes:
+        raise TooFewColumns
+    return Reading(table, frame, settings.options if settings else {})
+
+
+def read_file_beside(
+    content: bytes, known: Table, *, sheet: str | None = None, header: bool | None = None
+) -> Reading:
+    """Rows to add to a table or to classify by it, under its schema. `known` has some of its rows.
+
+    The file may have a single row or column, and needs no class.
+    """
+    known = known.slice(0, KNOWN_ROWS)
+    is_single = len(known.schema.attributes) == 1
+    grid = read_grid(content, sheet, partial(_is_one_column, known) if is_single else None)
+    frame = find_frame(grid, partial(_is_header_beside, known), header)
+    table = _table(frame, Settings.from_text(grid.origin.settings))
+    table.check_limits()
+    table, places = conformed(known, table)
+    return Reading(table, frame, places=places)
+
+
+def _table(frame: Frame, settings: Settings | None) -> Table:
+    grid, headings = frame.grid, [frame.headings[position] for position in frame.positions]
+    uneven = [s for s in frame.skipped if s.reason in ("too few cells", "too many cells")]
+    if sum(len(s.lines) for s in uneven) > (len(frame.rows) * (100 if any(headings) else 1)):
+        raise UnevenRows(uneven[0])
+    if not len(frame.rows):
+        raise HeaderAlone(headings)
+    columns = tuple(grid.declared.get(position, Column("")) for position in frame.positions)
+    schema = Schema(columns, len(columns) - 1, separator=grid.origin.separator)
+    schema, cells = schema.with_headings(headings), frame.cells(frame.positions, frame.rows)
+    if settings is not None:
+        schema = settings.applied_to(schema)
+        cells = tuple(map(_in_saved_mark, cells, columns, schema.columns))
+    return Table(schema, cells)
+
+
+def _in_saved_mark(cells: Cells, declared: Column, saved: Column) -> Cells:
+    """A workbook's and an ARFF file's own numbers come with dots."""
+    if "decimal" not in declared.pinned or saved.decimal == ".":
+        return cells
+    is_bare = pc.match_substring_regex(cells.array, r"^-?[0-9]+\.[0-9]+(?:e[-+]?[0-9]+)?$")
+    return Cells(pc.if_else(is_bare, pc.replace_substring(cells.array, ".", ","), cells.array))
+
+
+def _is_header_beside(known: Table, first: Row, below: Sequence[Row]) -> bool:
+    """The known table's names and values count as evidence, which a short file would lack."""
+    schema = known.schema
+    names = {turkish.fold(schema.names[position]) for position in schema.attributes}
+    if 2 * len(names & set(map(turkish.fold, first))) >= min(len(names), len(first)):
+        return True
+    layout = next((found for found in schema.layouts() if len(found) == len(first)), None)
+    known_rows = [[row[i] for i in layout] for row in known.rows()] if layout else []
+    return looks_like_header(first, [*known_rows, *below])
+
+
+def _is_one_column(known: Table, rows: list[list[str]]) -> bool:
+    """For a single attribute, a separator is part of the value unless something shows otherwise."""
+    schema = known.schema
+    name = turkish.fold(schema.names[schema.attributes[0]])
+    for row in rows[:10]:
+        if name in map(turkish.fold, row):
+            return len(row) == 1
+    end = -1 if schema.target > schema.attributes[0] else 0
+    labels = [row[end] for row in rows if len(row) > 1]
+    return 2 * sum(is_missing(cell) or bool(known.classes.matches(cell)) for cell in labels) < len(
+        rows
+    )
