@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, TypeAdapter
 from pydantic_core import from_json, to_json
 from tinydb import Storage, TinyDB
 
@@ -40,11 +40,11 @@ def parse(content: bytes, owner: str) -> tuple[dict[str, list[Fields]], list[int
     """The records of each table, and the ids of the updates that they already reflect."""
     try:
         tables = from_json(content)
-        meta = Meta.model_validate(tables["meta"]["1"])
-        if meta.version > FORMAT_VERSION:
+        if tables["meta"]["1"]["version"] > FORMAT_VERSION:
             raise NewerFormat(owner)
+        meta = Meta.model_validate(tables["meta"]["1"])
         database = TinyDB(_TABLES.validate_python(tables), storage=BufferedStorage)
-    except (ValueError, ValidationError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError) as error:
         raise Damaged(owner) from error
     names = database.tables() - {"meta"}
     return {name: [dict(found) for found in database.table(name)] for name in names}, meta.handled

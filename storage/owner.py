@@ -10,7 +10,7 @@ from storage.document import Entry, Tables, blobs_in
 from storage.errors import Damaged, WriteFailed
 
 # More than a front end ever holds unconfirmed for one chat.
-_REMEMBERED_UPDATES = 6000
+_REMEMBERED_UPDATES = 20_000
 
 
 def read_tables(folder: Path) -> tuple[Tables, list[int], bytes]:

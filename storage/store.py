@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -24,6 +24,9 @@ class Store:
     def __init__(self, state_dir: Path) -> None:
         self._root = state_dir / OWNERS_FOLDER
         make_private_folder(state_dir)
+        # A folder made beforehand by hand is usually open to every user of the machine.
+        with suppress(PermissionError):
+            state_dir.chmod(0o700)
         make_private_folder(self._root)
         # An owner in use must stay the only one of its name, even when the cache lets go of it.
         self._in_use: WeakValueDictionary[str, Owner] = WeakValueDictionary()

@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.classes import Classroom
 from tests.conversation import World
 
 settings.register_profile(
@@ -36,3 +37,11 @@ async def world(tmp_path):
 @pytest.fixture
 def user(world):
     return world.user()
+
+
+@pytest.fixture
+async def room(world):
+    """A group that has the admission table."""
+    room = Classroom(world)
+    await room.teacher.say("/ornek kabul")
+    return room

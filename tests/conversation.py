@@ -1,5 +1,6 @@
 """Talk to the commands as users do, with no front end in between."""
 
+import asyncio
 import itertools
 import random
 from dataclasses import dataclass, field
@@ -8,7 +9,9 @@ from nbbot.chat.events import Attachment, Chat, Message, Person, Press, Vote
 from nbbot.chat.markup import length, plain
 from nbbot.chat.port import DownloadFailed, Sent, Unreachable
 from nbbot.chat.replies import BUTTON_DATA_BYTES, Reply, Toast
+from nbbot.classroom.quiz import Quiz
 from nbbot.commands.bot import Bot
+from nbbot.commands.quiz_runner import RUNNING
 from nbbot.commands.request import Services
 from nbbot.views.errors import wording
 from storage.store import Store
@@ -89,6 +92,17 @@ class World:
     def group(self, id=-100, admins=()):
         self.admins_of[id] = [admin.person for admin in admins]
         return Chat(id, "Sınıf")
+
+    async def settle(self, seconds=0):
+        """Move the clock on, and let the running quizzes do what is due."""
+        self.time += seconds
+        await self.bot.start()
+        store = self.services.store
+        while any(
+            (quiz := store.read(owner).get(Quiz)) and quiz.seconds_left(self.time) <= 0
+            for owner in self.services.index.find(RUNNING)
+        ):
+            await asyncio.sleep(0.001)
 
     def history(self, chat):
         return [shown for shown in self.shown if shown.chat.id == chat.id]

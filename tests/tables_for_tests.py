@@ -28,3 +28,8 @@ def table_of(text, header=None, **choices):
     """Rows written as `1,a / 2,b`."""
     rows = [row.strip().split(",") for row in text.split(" / ")]
     return Table.from_rows(rows, header and header.split(","), **choices)
+
+
+def typed_rows(name):
+    """A reference table's rows as people type them, without the header."""
+    return [",".join(row) for row in reference_rows(name)[1:]]

@@ -65,6 +65,19 @@ class Quiz(Sitting):
     def closed_questions(self) -> int:
         return len(self.polls) - (self.phase is Phase.OPEN)
 
+    def awaits(self, poll_id: str) -> bool:
+        return self.phase is Phase.OPEN and self.polls[-1] == poll_id
+
+    def seconds_left(self, now: float) -> float:
+        """Until the next step. Even a teacher in a hurry waits for the last votes."""
+        if self.phase is not Phase.CLOSED and (self.hurried or self.ending):
+            return 0
+        return self.deadline - now
+
+    def opened(self, poll_id: str, message_id: int, deadline: float) -> "Quiz":
+        changes = {"polls": (*self.polls, poll_id), "poll_message": message_id}
+        return self.model_copy(update={**changes, "phase": Phase.OPEN, "deadline": deadline})
+
     def needs_table(self, position: int) -> bool:
         if position >= len(self.questions):
             return False

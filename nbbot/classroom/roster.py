@@ -58,6 +58,10 @@ def seen(document: Document, person: Person) -> Student:
     return student
 
 
+def public_names(document: Document) -> dict[int, str]:
+    return {student.id: student.telegram_name for student in document.all(Student)}
+
+
 def is_enrolled(document: Document, user_id: int) -> bool:
     student = document.get(Student, str(user_id))
     return student is not None and student.enrolled

@@ -37,14 +37,14 @@ def add(request: Request, author: Author | None = None) -> Replies:
         raise Refusal(views.TOO_LONG_FOR_A_GROUP)
     known = before.layout if before else None
     batch = read_batch(request.arguments, known, before.rows[:200] if before else ())
-    if author is not None and batch.schema != known:
+    if author is not None and known not in (None, batch.schema):
         request.require_admin()
     rows = spelling.respelled(batch.schema, batch.rows)
     if not rows:
         return _without_rows(request, batch)
     more = Table.of(batch.schema, rows)
     if before is None:
-        after = shelf.create("tablo", more.guessed(insist=False))
+        after = shelf.create("", more.guessed(insist=False))
     else:
         after = shelf.append(before, more, author)
     model = shelf.model(after)
@@ -117,7 +117,7 @@ def _without_rows(request: Request, batch: Batch) -> Replies:
     if batch.questions:
         request.model().require_classes()
         return [Reply(answers(request.model(), batch.questions))]
-    dataset = request.current or request.shelf.create("tablo")
+    dataset = request.current or request.shelf.create("")
     if batch.schema != dataset.layout:
         dataset = request.shelf.reread(dataset, batch.schema)
     return [views.header_only(dataset, batch.schema)]
@@ -153,4 +153,4 @@ ADD = Command(
     access=Access.ADMINS,
     own_example=row_example,
 )
-COMMANDS = (ADD, replace(ADD, name="yazim", run=settle_spelling, summary=""))
+COMMANDS = (replace(ADD, name="yazim", run=settle_spelling, summary=""),)

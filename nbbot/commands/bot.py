@@ -1,30 +1,66 @@
 """The bot as a front end sees it: events in, replies out."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
-from nbbot.chat.events import Event, Message, Press
-from nbbot.chat.port import MenuEntry
+from nbbot.chat.events import Event, Joined, Message, Migrated, Press, Removed, Vote
+from nbbot.chat.port import MenuEntry, TryAgainLater
 from nbbot.chat.replies import Replies
-from nbbot.commands import table
+from nbbot.commands import groups, table
+from nbbot.commands.collecting import Acknowledger
 from nbbot.commands.dispatch import Dispatch
+from nbbot.commands.gate import Gate
+from nbbot.commands.quiz_runner import QuizRunner
 from nbbot.commands.request import Services
+from nbbot.commands.roster import number_link
+from nbbot.views import guidance
+from nbbot.views.roster import greeting
+from storage.errors import StorageError, WriteFailed
 
 
 class Bot:
     def __init__(self, services: Services) -> None:
         self._services = services
+        self._gate = Gate(services)
+        self._quizzes = QuizRunner(services)
+        self._acknowledger = Acknowledger(services)
 
     @property
     def menu(self) -> Sequence[MenuEntry]:
         return table.menu()
 
-    async def handle(self, event: Event) -> Replies:
-        if isinstance(event, Message | Press):
-            return await Dispatch(self._services, event).replies()
-        return []
-
     async def start(self) -> None:
-        pass
+        self._quizzes.start()
 
     async def stop(self) -> None:
-        pass
+        await self._quizzes.stop()
+        await self._acknowledger.stop()
+
+    async def handle(self, event: Event) -> Replies:
+        services = self._services
+        if isinstance(event, Message | Press):
+            return await self._converse(event)
+        try:
+            match event:
+                case Vote():
+                    await self._quizzes.count(event)
+                case Joined() if await self._gate.serves(event.chat):
+                    return [greeting(services.port.bot_name, number_link(services))]
+                case Joined():
+                    return [guidance.NOT_ALLOWED]
+                case Removed():
+                    await self._quizzes.abandon(services.owner(event.chat.id))
+                case Migrated():
+                    await groups.migrate(services, event.old_id, event.new_id)
+        except WriteFailed as error:
+            raise TryAgainLater from error
+        return []
+
+    async def _converse(self, event: Message | Press) -> Replies:
+        services = self._services
+        replies = await Dispatch(services, self._gate, event).replies()
+        with suppress(StorageError):
+            document = services.store.read(services.owner(event.chat.id))
+            self._quizzes.poke(document)
+            self._acknowledger.poke(document)
+        return replies

@@ -1,14 +1,17 @@
 """A button is a command line. One too long for Telegram is stored, and its button holds a key."""
 
 import hashlib
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
-from nbbot.chat.replies import BUTTON_DATA_BYTES, Button, Replies, Reply
+from nbbot.chat.replies import BUTTON_DATA_BYTES, Button, Reply, Toast
 from storage.document import Document, Record
 from storage.errors import StorageError
 from storage.store import Store
+
+R = TypeVar("R", Reply, Reply | Toast)
 
 _KEPT_ARGUMENTS = 100
 _KEPT_CHARACTERS = 100_000
@@ -30,7 +33,7 @@ def pressed(data: str, document: Document) -> tuple[str, str] | None:
     return (stamp, f"/{name} {stored.text}") if stored else None
 
 
-async def within_limit(replies: Replies, store: Store, owner: str) -> Replies:
+async def within_limit(replies: Sequence[R], store: Store, owner: str) -> list[R]:
     stored: dict[str, str] = {}
 
     def shortened(button: Button) -> Button:

@@ -63,7 +63,7 @@ def _start_with_names(request: Request) -> Replies:
     request.require_admin()
     schema = Schema.unguessed(lines[0].cells)
     if (dataset := request.current) is None:
-        return _shown(request, request.shelf.create("tablo", Table.of(schema, [])), None)
+        return _shown(request, request.shelf.create("", Table.of(schema, [])), None)
     return _shown(request, request.shelf.reread(dataset, schema), None)
 
 

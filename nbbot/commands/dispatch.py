@@ -9,7 +9,9 @@ from dataclasses import replace
 from nbbot.chat.events import Message, Press
 from nbbot.chat.port import Unreachable
 from nbbot.chat.replies import Priority, Replies, Reply, Toast
+from nbbot.classroom.quiz import Quiz
 from nbbot.commands import buttons
+from nbbot.commands.gate import Gate
 from nbbot.commands.request import Access, Command, NotAnAdmin, Place, Request, Services, owner_of
 from nbbot.commands.routing import Route, route
 from nbbot.commands.work import Progress
@@ -17,6 +19,7 @@ from nbbot.datasets.shelf import Shelf
 from nbbot.errors import InputError
 from nbbot.views import guidance
 from nbbot.views.errors import Refusal, wording
+from nbbot.views.quiz import PAUSED
 from storage.document import Document
 from storage.errors import StorageError
 
@@ -28,8 +31,9 @@ _TOAST_CHARACTERS = 200
 class Dispatch:
     """The handling of one message or tap."""
 
-    def __init__(self, services: Services, event: Message | Press) -> None:
+    def __init__(self, services: Services, gate: Gate, event: Message | Press) -> None:
         self._services = services
+        self._gate = gate
         self._event = event
         self._owner = owner_of(event.chat.id)
         self._progress = Progress(services.port, event.chat)
@@ -49,20 +53,39 @@ class Dispatch:
 
     async def _attempt(self) -> Replies:
         services, event = self._services, self._event
+        self._owner = services.owner(event.chat.id)
         snapshot = services.store.read(self._owner)
-        found = route(event, Shelf(snapshot, services.models), services.port.bot_name)
+        try:
+            found = route(event, Shelf(snapshot, services.models), services.port.bot_name)
+        except Refusal:
+            await self._pass_gate()
+            raise
         if found is None:
             return []
+        await self._pass_gate()
         command = found.command
         if command.changes and services.store.has_handled(self._owner, event.update_id):
             return [] if event.chat.is_group else [guidance.ALREADY_HANDLED]
         if command.changes and isinstance(event, Message) and event.edited:
             return [guidance.edit_ignored(command.name)]
         is_admin = await self._admitted(command)
+        if (
+            command.reveals
+            and event.chat.is_group
+            and (quiz := snapshot.get(Quiz))
+            and quiz.is_open
+        ):
+            raise Refusal(PAUSED)
         async with self._document(command, snapshot) as document:
             replies = await self._run(found, Shelf(document, services.models), is_admin)
             self._changed = document.changed
         return replies
+
+    async def _pass_gate(self) -> None:
+        if not await self._gate.serves(self._event.chat):
+            raise Refusal(guidance.NOT_ALLOWED)
+        if isinstance(self._event, Message) and self._gate.is_too_fast(self._event):
+            raise Refusal(guidance.TOO_FAST)
 
     async def _admitted(self, command: Command) -> bool:
         """Refuse a command in the wrong place or hands, and say whether the sender is an admin."""

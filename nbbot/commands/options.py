@@ -32,7 +32,7 @@ def set_options(request: Request) -> Replies:
     options = _chosen(dataset.options if dataset else BOOK, turkish.fold(request.arguments))
     changed = dataset is None or options != dataset.options
     if dataset is None:
-        dataset = request.shelf.create("tablo", options=options)
+        dataset = request.shelf.create("", options=options)
     elif changed:
         dataset = request.shelf.set_options(dataset, options)
     return [request.in_place(settings(dataset, changed=changed))]

@@ -5,11 +5,14 @@ from nbbot.chat.port import MenuEntry
 from nbbot.chat.replies import Replies
 from nbbot.commands import (
     adding,
+    collecting,
     columns,
     evaluating,
     files,
+    gradebook,
     options,
     predicting,
+    quiz,
     roster,
     rows,
     shelf,
@@ -37,11 +40,11 @@ def show_help(request: Request) -> Replies:
 
 
 SECTIONS: dict[str, tuple[Command, ...]] = {
-    "Temel": (*adding.COMMANDS, *predicting.COMMANDS, *rows.COMMANDS),
+    "Temel": (*collecting.COMMANDS, *adding.COMMANDS, *predicting.COMMANDS, *rows.COMMANDS),
     "Tablolar": (*shelf.COMMANDS, *columns.COMMANDS, *options.COMMANDS, *files.COMMANDS),
     "Modeli incele": evaluating.COMMANDS,
     "Çalış": tutoring.COMMANDS,
-    "Sınıfta": roster.COMMANDS,
+    "Sınıfta": (*quiz.COMMANDS, *gradebook.COMMANDS, *roster.COMMANDS),
     "Yardım": (
         Command(
             "yardim", show_help, "Komutları listeler", ("/yardim tahmin",), other_names=("help",)

@@ -195,7 +195,7 @@ class Shelf:
             raise PastLimit("storage", limits.OWNER_BYTES)
 
     def _free_name(self, wanted: str, own: Dataset | None = None) -> str:
-        stem = tidy(wanted)[:NAME_CHARACTERS].strip() or "tablo"
+        stem = tidy(wanted)[:NAME_CHARACTERS].strip() or "adsız"
         taken = {turkish.fold(d.name) for d in self.datasets if d is not own}
         numbered = (f"{stem} {number}" for number in range(2, limits.DATASETS + 2))
         return next(name for name in (stem, *numbered) if turkish.fold(name) not in taken)

@@ -7,11 +7,13 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from nbbot.tables.errors import RepeatedColumn, UnknownColumn, WrongWidth
+from nbbot.tables.numbers import read_number
 from nbbot.tables.schema import Kind, Schema, position_of
 
 _TELEGRAM_CHARACTERS = 4096
 _RULE = re.compile(r"[\s|:+-]*-{3}[\s|:+-]*|\s*sep=.\s*|[\s,;|]*")
 _CURLY_QUOTED = re.compile(r'(^|[,;|\t ])[“„]([^“”"]*)[”“](?= *(?:$|[,;|\t]))')
+_QUOTED = re.compile(r'(?<![^,;|\t ])"(?:[^"]|"")*"(?![^,;|\t ])')
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _REMARK = re.compile(r"(?<=\d) +(?=\([^()\s]*\))| +(?=(?:TL|₺|%)(?: |$))")
 _NAMED = re.compile(r"(?:^|[,;|\n]\s*)([^,;|\n=]+?)\s*=")
@@ -34,7 +36,9 @@ def split_lines(text: str, widths: Collection[int] = ()) -> list[Line]:
     if all(len(line.cells) > 2 and not line.cells[-1] for line in first_try):
         first_try = [line._replace(cells=line.cells[:-1]) for line in first_try]
     seen = Counter(len(line.cells) for line in first_try)
-    usual = max(seen, key=lambda width: (width > 1, seen[width]))
+    # A value may hold another separator, so the width that most lines can have wins.
+    possible = Counter(w for _, line in lines for w in {len(cells) for cells, _ in _readings(line)})
+    usual = max(seen, key=lambda width: (width > 1, possible[width], seen[width]))
     if len(seen) > 1 and all(_is_labelled_sentence(line) for _, line in lines):
         return [_cut_off_label(number, line, at_end=True) for number, line in lines]
     return [_cut(number, line, [usual]) for number, line in lines]
@@ -73,12 +77,12 @@ def parse_query(text: str, schema: Schema) -> list[str]:
 
 def join_cells(cells: Sequence[str]) -> str:
     """The line that `split_lines` reads back as these cells."""
-    if len(cells) == 1:
-        return " ".join(cells[0].split()) or "?"
     cells = [" ".join(cell.split()) or "?" for cell in cells]
     separator = ";" if any("," in cell for cell in cells) else ","
-    quoted = ('"' + c.replace('"', '""') + '"' if re.search('[;|]|^"', c) else c for c in cells)
-    return separator.join(quoted)
+    unsafe = r'[;|]|(?<![^, ])"' if len(cells) > 1 else r"[;|]\S|,[^\s\d]|\D,\S"
+    return separator.join(
+        '"' + cell.replace('"', '""') + '"' if re.search(unsafe, cell) else cell for cell in cells
+    )
 
 
 def join_parts(first: str, later: Sequence[str], first_length: int) -> str:
@@ -88,7 +92,7 @@ def join_parts(first: str, later: Sequence[str], first_length: int) -> str:
         lines = split_lines(previous)
         width = Counter(len(line.cells) for line in lines).most_common(1)[0][0] if lines else 0
         seam = text.rpartition("\n")[2], part.partition("\n")[0]
-        if all(len(_cut(0, half, ()).cells) == width for half in seam):
+        if all(len(_cut(0, half, [width]).cells) == width for half in seam):
             glue = "\n"
         else:
             # A part shorter than the limit lost the space at which it was cut.
@@ -108,7 +112,9 @@ def _by_order(text: str, schema: Schema) -> dict[int, str]:
     lines = text.splitlines()
     readings = [[line.strip() for line in lines]] if len(lines) > 1 else []
     readings += [cells for cells, _ in _readings(" ".join(lines))]
-    if len(schema.attributes) == 1:
+    if len(schema.attributes) == 1 and (
+        read_number(text) is not None or not re.search(r"[,;|]\S", text)
+    ):
         readings.insert(0, _split(text, "\0"))
     for cells in readings:
         for layout in layouts:
@@ -168,16 +174,17 @@ def _readings(line: str) -> Iterator[tuple[list[str], str]]:
     line = _CURLY_QUOTED.sub(r'\1"\2"', line)
     if len(line) > 1 and line[0] == line[-1] == "|":
         line = line[1:-1]
-    cuts = [(_split(line, sign), sign) for sign in "\t;|" if sign in line]
-    bare = _DECIMAL_COMMA.sub("", line)
-    if "," in line:
+    unquoted = _QUOTED.sub("", line)
+    cuts = [(_split(line, sign), sign) for sign in "\t;|" if sign in unquoted]
+    bare = _DECIMAL_COMMA.sub("", unquoted)
+    if "," in unquoted:
         cuts.append((_split(line, ","), ""))
-    if bare != line and ", " in bare and "," not in bare.replace(", ", ""):
+    if bare != unquoted and ", " in bare and "," not in bare.replace(", ", ""):
         # In `5,92, 190, erkek` the commas with a space separate and the others are decimal.
         cuts.insert(len(cuts) - 1, ([cell.strip() for cell in line.split(", ")], ""))
     if " " in line and not re.search("[,;|\t]", bare):
         words = _split(_REMARK.sub("\u00a0", " ".join(line.split())), " ")
-        cuts.insert(0, (words, " "))
+        cuts.insert(0, ([word.replace("\u00a0", " ") for word in words], " "))
     for cells, separator in [cut for cut in cuts if len(cut[0]) > 1] or [(_split(line, "\0"), "")]:
         yield cells, separator
         while len(cells) > 1 and not cells[-1]:

@@ -1,5 +1,6 @@
 """What `/ekle` understood, and what it wants to ask."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from nbbot import turkish
@@ -112,9 +113,39 @@ def merged_spellings(merged: dict[str, str]) -> str:
     return f"Aynı değer sayıldı: {listing(pairs, 6, 44)}."
 
 
+def opened_to_class(dataset: Dataset, names: Sequence[str], example: str, bot_name: str) -> Reply:
+    line = example.removeprefix("/ekle ") or ",".join(clip(name, 20) for name in names[:20])
+    return Reply(
+        lines(
+            f"Artık herkes satır ekleyebilir. {title(dataset)}",
+            f"Sütunlar: {listing(names, 20)}" if names else None,
+            code(f"/ekle@{bot_name} {line or 'orta,yaşlı,erkek,evet'}"),
+            f"Kapatmak için: {code('/ekle kapat')}",
+        )
+    )
+
+
+def collected(
+    dataset: Dataset,
+    model: NaiveBayes,
+    authors: Sequence[str],
+    notes: Sequence[str],
+    buttons: Keyboard,
+) -> Reply:
+    names = [name if n == 1 else f"{clip(name, 24)} ({n})" for name, n in Counter(authors).items()]
+    head = lines(f"Eklendi: {listing(names, 100, 30)}", title(dataset), distribution(model))
+    return Reply(paragraphs(head, lines(*notes)), buttons)
+
+
+CLOSED_TO_CLASS = Reply("Satır ekleme kapandı; artık yalnızca yöneticiler ekleyebilir.")
+NOT_OPEN_TO_CLASS = Reply(
+    f"Tabloyu yalnızca yöneticiler değiştirebilir. Bir yönetici {code('/ekle aç')} yazarsa "
+    "sen de satır ekleyebilirsin."
+)
+NEEDS_AN_AUTHOR = Reply("Her satırın yanında ekleyenin adı durur; kendi adınla yaz.")
 MAY_BE_CUT = (
     "Mesajın Telegram'ın uzunluk sınırına dayanmış. Devamı ayrı bir mesaj olarak geldiyse o kısım "
-    "eklenmedi; son satırı /veri ile kontrol et. Uzun tabloları dosya olarak göndermek daha güvenli."
+    "eklenmedi; son satırı /veri ile kontrol et. Uzun tabloları dosya olarak gönder."
 )
 TOO_LONG_FOR_A_GROUP = Reply(
     "Bu mesaj Telegram'ın sınırında; bölünmüşse devamını grupta göremem. Hiçbir satırı eklemedim. "

@@ -23,8 +23,8 @@ def size(dataset: Dataset) -> str:
     return rows_count(dataset.size) + (f" ve {turkish.count(waiting)} soru" if waiting else "")
 
 
-def title(dataset: Dataset) -> str:
-    return f"{bold(clip(dataset.name))}: {size(dataset)}"
+def title(dataset: Dataset, lead: str = "Tablo") -> str:
+    return f"{lead} “{bold(clip(dataset.name))}”: {size(dataset)}"
 
 
 def distribution(model: NaiveBayes) -> str:
@@ -115,7 +115,7 @@ def undone(step: Step, now: Dataset | None) -> Reply:
 
 
 def shelf(datasets: Sequence[Dataset], active: Dataset) -> Reply:
-    listed = (f"{'▸' if d is active else '•'} {title(d)}" for d in datasets)
+    listed = (title(d, "▸" if d is active else "•") for d in datasets)
     others = [Button(clip(d.name, 28), "/tablolar seç", d.key) for d in datasets if d is not active]
     text = paragraphs(
         lines(*listed),
@@ -130,7 +130,7 @@ def shelf(datasets: Sequence[Dataset], active: Dataset) -> Reply:
 
 
 def switched(dataset: Dataset) -> Reply:
-    return Reply(f"Etkin tablo {title(dataset)}")
+    return Reply(title(dataset, "Etkin tablo"))
 
 
 def renamed(dataset: Dataset) -> Reply:
@@ -138,14 +138,14 @@ def renamed(dataset: Dataset) -> Reply:
 
 
 def deleted(dataset: Dataset, now: Dataset | None) -> Reply:
-    active = f"Etkin tablo {title(now)}" if now else None
+    active = title(now, "Etkin tablo") if now else None
     return Reply(lines(f"Tablo silindi: {clip(dataset.name)}. Vazgeçersen: /geri", active))
 
 
 def created(dataset: Dataset) -> Reply:
     return Reply(
         lines(
-            f"Yeni tablo {title(dataset)}",
+            title(dataset, "Yeni tablo"),
             "Satırları ekle; sınıf en sonda olsun:",
             code("/ekle orta,yaşlı,erkek,evet"),
         )
@@ -161,7 +161,7 @@ def example_choice(unknown: str) -> Reply:
 def example_loaded(dataset: Dataset, example: Example, *, with_offer: bool) -> Reply:
     table = example.table
     text = lines(
-        f"Örnek tablo {title(dataset)}",
+        title(dataset, "Örnek tablo"),
         rows_table(table.schema, table.rows(0, 14 if len(table) <= 14 else 5)),
         "Tamamı: /veri" if len(table) > 14 else None,
         f"Kaynak: {example.credit}",
@@ -173,7 +173,7 @@ def example_loaded(dataset: Dataset, example: Example, *, with_offer: bool) -> R
 
 def confirm_forgetting(datasets: int, token: str, in_group: bool) -> Reply:
     whose = "Bu grubun" if in_group else "Senin"
-    marks = "/notlar sil ile ayrıca silinir" if in_group else "onları öğretmenin silebilir"
+    marks = "/notsil ile ayrıca silinir" if in_group else "onları öğretmenin silebilir"
     return Reply(
         f"{whose} bütün tabloları{'' if in_group else 'n'} ({datasets} tane), geri alma geçmişi ve "
         "paylaşım bağlantıları kalıcı olarak silinecek. Bu geri alınamaz.\n"

@@ -1,0 +1,141 @@
+"""The command line, and the one place where the parts are wired together.
+
+Each command imports what it needs, so that `nbbot predict` never pays for the bot.
+"""
+
+import io
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+if TYPE_CHECKING:
+    from nbbot.chat.port import Port, Responder
+    from nbbot.settings import Settings
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+_TERMINAL_FOLDER = "terminal"
+# While a thread computes, the event loop waits this long for each turn.
+_SWITCH_INTERVAL_SECONDS = 0.0005
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    app(prog_name="nbbot")
+
+
+@app.callback(invoke_without_command=True)
+def start(context: typer.Context) -> None:
+    """A Turkish Naive Bayes bot. Alone, it serves Telegram if NBBOT_TOKEN is set, or else chats."""
+    if context.invoked_subcommand is None:
+        if _settings().token is not None:
+            serve()
+        else:
+            from nbbot.views.terminal import NO_TOKEN
+
+            print(NO_TOKEN)
+            chat()
+
+
+@app.command()
+def serve() -> None:
+    """Run the Telegram bot by long polling."""
+    import asyncio
+
+    from nbbot.frontends import telegram
+    from nbbot.logs import configure_logging
+
+    settings = _settings()
+    if settings.token is None:
+        _fail("NBBOT_TOKEN is not set. Get a token from @BotFather, or run: nbbot chat")
+    token = settings.token.get_secret_value().strip()
+    configure_logging(token)
+    sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
+    with _bot_on(settings.state_dir, settings) as bot:
+        try:
+            asyncio.run(
+                telegram.serve(
+                    token, settings.api_url, settings.state_dir, settings.flood_control, bot
+                )
+            )
+        except telegram.CannotServe as error:
+            _fail(str(error))
+
+
+@app.command()
+def chat() -> None:
+    """Use the same commands in the terminal, with data of their own."""
+    import asyncio
+
+    from nbbot.frontends import terminal
+
+    settings = _settings().model_copy(update={"allowed_users": frozenset(), "flood_control": False})
+    folder = settings.state_dir / _TERMINAL_FOLDER
+    with _bot_on(folder, settings) as bot:
+        asyncio.run(terminal.chat(folder / "files", bot))
+
+
+@app.command()
+def backup(
+    target: Annotated[Path, typer.Argument(help="A folder that does not exist yet.")],
+) -> None:
+    """Copy the bot's data, also while it runs. To restore, use the copy as NBBOT_STATE_DIR."""
+    from storage.backup import back_up
+
+    if target.exists():
+        _fail(f"{target} exists already. Name a new folder.")
+    try:
+        unreadable = back_up(_settings().state_dir, target)
+    except OSError as error:
+        _fail(f"No backup was made. {error.strerror}: {error.filename or target}")
+    print(f"Copied to {target}")
+    if unreadable:
+        _fail(f"These could not be read, and were copied as they are: {', '.join(unreadable)}")
+
+
+def _settings() -> "Settings":
+    from pydantic import ValidationError
+
+    from nbbot.settings import Settings
+
+    try:
+        return Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        _fail(f"NBBOT_{str(first['loc'][0]).upper()} is not valid: {first['msg']}")
+
+
+@contextmanager
+def _bot_on(state_dir: Path, settings: "Settings") -> Iterator["Callable[[Port], Responder]"]:
+    """Hold the state folder against a second process, and give the maker of a bot on it."""
+    from filelock import FileLock, Timeout
+
+    from nbbot.commands.bot import Bot
+    from nbbot.commands.request import Services
+    from storage.files import make_private_folder
+    from storage.store import Store
+
+    try:
+        make_private_folder(settings.state_dir)
+        make_private_folder(state_dir)
+        lock = FileLock(state_dir / "lock", blocking=False, mode=0o600).acquire()
+        store = Store(state_dir)
+    except Timeout:
+        _fail(f"Another nbbot is already running on {state_dir}.")
+    except OSError as error:
+        _fail(f"Cannot use the state folder {state_dir}: {error.strerror}")
+    with lock:
+        yield lambda port: Bot(
+            Services(store, port, settings.allowed_users, settings.flood_control, settings.timezone)
+        )
+
+
+def _fail(line: str) -> NoReturn:
+    print(line, file=sys.stderr)
+    raise typer.Exit(1)

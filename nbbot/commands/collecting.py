@@ -1,0 +1,123 @@
+"""A class adding rows to the group's table, once an admin has opened `/ekle` to it."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import replace
+from typing import ClassVar
+
+from nbbot import turkish
+from nbbot.chat.port import Unreachable
+from nbbot.chat.replies import Replies
+from nbbot.commands import adding, buttons
+from nbbot.commands.background import Background
+from nbbot.commands.groups import chat_of
+from nbbot.commands.request import Access, Request, Services
+from nbbot.commands.samples import row_example
+from nbbot.datasets.records import Author, Dataset
+from nbbot.datasets.shelf import Shelf, schema_of
+from nbbot.tables.table import Table
+from nbbot.views import adding as views
+from nbbot.views.errors import Refusal
+from storage.document import Document, Record
+
+_SECONDS_TO_GATHER = 3
+_SECONDS_BETWEEN_THANKS = 10
+
+
+class Collecting(Record):
+    table: ClassVar[str] = "collecting"
+
+    dataset: str
+    topic: int | None = None
+    is_open: bool = True
+    unthanked: tuple[str, ...] = ()
+    """The author of each row that has not been acknowledged yet."""
+
+
+def add(request: Request) -> Replies:
+    if not request.chat.is_group:
+        return adding.add(request)
+    if request.is_admin and (word := turkish.fold(request.arguments)) in ("ac", "kapat"):
+        return _open(request) if word == "ac" else _close(request)
+    return adding.add(request) if request.is_admin else _collect(request)
+
+
+def _open(request: Request) -> Replies:
+    dataset = request.current or request.shelf.create("")
+    request.shelf.document.put(Collecting(dataset=dataset.key, topic=request.chat.topic))
+    example = row_example(request) if dataset.length else ""
+    names = dataset.layout.names if dataset.layout else []
+    return [views.opened_to_class(dataset, names, example, request.services.port.bot_name)]
+
+
+def _close(request: Request) -> Replies:
+    if collecting := request.shelf.document.get(Collecting):
+        request.shelf.document.put(collecting.model_copy(update={"is_open": False}))
+    return [views.CLOSED_TO_CLASS]
+
+
+def _collect(request: Request) -> Replies:
+    document = request.shelf.document
+    collecting = document.get(Collecting)
+    before = document.get(Dataset, collecting.dataset) if collecting else None
+    if collecting is None or before is None or not collecting.is_open:
+        raise Refusal(views.NOT_OPEN_TO_CLASS)
+    if request.sender is None:
+        raise Refusal(views.NEEDS_AN_AUTHOR)
+    author = Author(id=request.sender.id, name=request.sender.name)
+    replies = adding.add(replace(request, stamped=before), author)
+    if not (added := (document.get(Dataset, before.key) or before).length - before.length):
+        return replies
+    unthanked = collecting.unthanked + (author.name,) * added
+    document.put(
+        collecting.model_copy(update={"unthanked": unthanked, "topic": request.chat.topic})
+    )
+    return []
+
+
+class Acknowledger:
+    """Thanks many authors in one message, since a group takes only 20 a minute."""
+
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._background = Background(self._step)
+
+    def poke(self, document: Document) -> None:
+        if (collecting := document.get(Collecting)) and collecting.unthanked:
+            self._background.poke(document.owner)
+
+    async def stop(self) -> None:
+        await self._background.stop()
+
+    async def _step(self, owner: str) -> None:
+        services = self._services
+        await asyncio.sleep(_SECONDS_TO_GATHER)
+        async with services.store.transaction(owner) as document:
+            collecting = document.get(Collecting)
+            if collecting is None or not collecting.unthanked:
+                return
+            document.put(collecting.model_copy(update={"unthanked": ()}))
+        dataset = document.get(Dataset, collecting.dataset)
+        if dataset is None or not dataset.length:
+            return
+        shelf = Shelf(document, services.models)
+        model = await services.workers.run(lambda: shelf.model(dataset))
+        first = max(0, dataset.length - len(collecting.unthanked))
+        rows = Table.of(schema_of(dataset), shelf.page(dataset, first, dataset.length))
+        thanks = views.collected(
+            dataset, model, collecting.unthanked, *adding.spelling_remarks(dataset, model, rows)
+        )
+        [thanks] = await buttons.within_limit([thanks], services.store, owner)
+        with suppress(Unreachable):
+            await services.port.send(chat_of(document, collecting.topic), thanks)
+        await asyncio.sleep(_SECONDS_BETWEEN_THANKS - _SECONDS_TO_GATHER)
+
+
+COMMANDS = (
+    replace(
+        adding.ADD,
+        run=add,
+        access=Access.ADMINS_TO_CHANGE,
+        examples=(*adding.ADD.examples, "/ekle aç", "/ekle kapat"),
+    ),
+)

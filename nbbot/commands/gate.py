@@ -1,0 +1,40 @@
+"""Who is served at all, and how fast."""
+
+from collections import deque
+
+from nbbot import limits
+from nbbot.chat.events import Chat, Message
+from nbbot.commands import groups
+from nbbot.commands.request import Services
+from storage.lru import Lru
+
+_USERS_WATCHED = 1000
+
+
+class Gate:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._sent_at: Lru[int, deque[float]] = Lru(_USERS_WATCHED)
+
+    async def serves(self, chat: Chat) -> bool:
+        """The allowed users, the groups that they administer, and the students enrolled there."""
+        allowed = self._services.allowed_users
+        if not allowed or chat.id in allowed:
+            return True
+        if chat.is_group:
+            return bool(allowed & (await groups.admin_ids(self._services, chat.id) or set()))
+        for document in groups.enrolled_groups(self._services, chat.id):
+            if await self.serves(groups.chat_of(document)):
+                return True
+        return False
+
+    def is_too_fast(self, message: Message) -> bool:
+        """By the time of sending, so that what waited out a downtime is not taken for a flood."""
+        if not self._services.limits_rate or message.sender is None:
+            return False
+        times = self._sent_at.get(message.sender.id) or deque(maxlen=limits.MESSAGES_A_MINUTE)
+        if len(times) == times.maxlen and message.sent_at - times[0] < 60:
+            return True
+        times.append(message.sent_at)
+        self._sent_at.put(message.sender.id, times)
+        return False

@@ -1,0 +1,151 @@
+"""`/notlar`, naming co-teachers, and erasing marks."""
+
+import hashlib
+
+from nbbot import turkish
+from nbbot.chat.events import Message, Person, Press
+from nbbot.chat.replies import Replies, Reply
+from nbbot.classroom.quiz import Answer, Finished, Quiz
+from nbbot.classroom.quiz_results import all_results, erase_answers
+from nbbot.classroom.roster import Student, Teacher, teachers_open_to
+from nbbot.commands import groups
+from nbbot.commands.private import identified, send_privately
+from nbbot.commands.request import Access, Command, Place, Request
+from nbbot.views import gradebook as views
+from nbbot.views import guidance
+from nbbot.views.errors import Refusal
+from nbbot.views.quiz import ALREADY_RUNNING
+from storage.document import Document
+
+
+async def send_gradebook(request: Request) -> Replies:
+    services, person = request.services, identified(request, "notlar")
+    if request.chat.is_group:
+        if request.arguments:
+            raise Refusal(views.OTHER_COMMANDS)
+        document = request.shelf.document
+    else:
+        taught = map(services.store.read, groups.taught_groups(services, person.id))
+        open_to = {groups.group_token(d.owner): d for d in taught if teachers_open_to(d, person.id)}
+        if len(open_to) > 1 and not request.arguments:
+            return [views.choose_group([(groups.chat_of(d).title, t) for t, d in open_to.items()])]
+        if (token := request.arguments or next(iter(open_to), "")) not in open_to:
+            raise Refusal(views.NOT_YOURS)
+        document = open_to[token]
+        # A teacher keeps the marks when the bot has left the group, but not after a demotion.
+        admins = await groups.admin_ids(services, groups.chat_of(document).id)
+        if admins is not None and person.id not in admins:
+            raise Refusal(views.NOT_YOURS)
+    if not (teachers := teachers_open_to(document, person.id)):
+        raise Refusal(views.NOT_YOURS)
+    book = await services.workers.run(lambda: _gradebook(request, document, teachers))
+    link = f"notlar-{groups.group_token(document.owner)}"
+    return await send_privately(request, person, [book], views.WHAT, link)
+
+
+def _gradebook(request: Request, document: Document, teachers: set[int]) -> Reply:
+    quizzes = [r for r in all_results(document) if r.sitting.teacher in teachers]
+    answered = {user for results in quizzes for user in results.points}
+    students = [s for s in document.all(Student) if s.enrolled or s.id in answered]
+    title = groups.chat_of(document).title
+    return views.gradebook(title, students, quizzes, request.services.timezone)
+
+
+async def name_co_teacher(request: Request) -> Replies:
+    """An admin lets another see the marks of their own quizzes and homework."""
+    document, person = request.shelf.document, identified(request, "ortak")
+    others = [a for a in await request.services.port.admins(request.chat.id) if a.id != person.id]
+    teacher = document.get(Teacher, str(person.id))
+    if teacher is None:
+        raise Refusal(views.NOT_A_TEACHER)
+    typed = turkish.fold(request.arguments)
+    wanted = typed.removeprefix("cikar").strip()
+    if chosen := [admin for admin in others if _is_meant(admin, wanted, request)]:
+        named = tuple(other for other in teacher.co_teachers if other != chosen[0].id)
+        if not typed.startswith("cikar"):
+            await groups.note_teaching(request.services, document, chosen[0].id)
+            named += (chosen[0].id,)
+        document.put(teacher := teacher.model_copy(update={"co_teachers": named}))
+    return [request.in_place(views.co_teachers(others, teacher.co_teachers))]
+
+
+def _is_meant(person: Person, typed: str, request: Request, *also: str) -> bool:
+    """By the message that the command answers, or by a name, username, number or id."""
+    if not typed:
+        answered = request.event.replied_sender if isinstance(request.event, Message) else None
+        return answered is not None and answered.id == person.id
+    names = (str(person.id), person.name, f"@{person.username}", *also)
+    return typed in map(turkish.fold, names)
+
+
+async def erase(request: Request) -> Replies:
+    """Only a tap erases; typing the command asks first."""
+    document, typed = request.shelf.document, turkish.fold(request.arguments)
+    await _require_all_marks(request, identified(request, "notsil"))
+    state = _state(document)
+    confirmed = isinstance(request.event, Press)
+    if confirmed and typed.startswith("hepsi "):
+        if typed != f"hepsi {state}":
+            raise Refusal(guidance.OUTDATED_BUTTON)
+        if document.get(Quiz) is not None:
+            raise Refusal(ALREADY_RUNNING)
+        document.clear(Student, Answer, Finished, Teacher)
+        return [request.in_place(views.ALL_ERASED)]
+    if confirmed and (student := document.get(Student, typed)):
+        await request.services.workers.run(lambda: _erase_student(document, student.id))
+        return [request.in_place(views.erased(student.telegram_name))]
+    meant = [
+        s
+        for s in document.all(Student)
+        if _is_meant(Person(s.id, s.telegram_name, s.username), typed, request, s.number, s.name)
+    ]
+    if not meant and typed in ("", "hepsi"):
+        return [views.what_to_erase(state)]
+    return [views.confirm_erasing(meant)]
+
+
+def _erase_student(document: Document, user_id: int) -> None:
+    erase_answers(document, user_id)
+    document.delete(Student, str(user_id))
+
+
+def _state(document: Document) -> str:
+    """Changes with each new quiz, so that an old confirmation cannot erase it."""
+    return hashlib.blake2s("".join(document.keys(Finished)).encode(), digest_size=6).hexdigest()
+
+
+async def _require_all_marks(request: Request, person: Person) -> None:
+    """Nobody erases the marks of a teacher who is still there and has not named them."""
+    document = request.shelf.document
+    admins = await groups.admin_ids(request.services, request.chat.id) or set()
+    present = {int(key) for key in document.keys(Teacher)} & admins
+    if not present <= teachers_open_to(document, person.id):
+        raise Refusal(views.OTHERS_MARKS)
+
+
+COMMANDS = (
+    Command(
+        "notlar",
+        send_gradebook,
+        "Not listesini özelden gönderir",
+        access=Access.ADMINS,
+        link="notlar",
+    ),
+    Command(
+        "ortak",
+        name_co_teacher,
+        "Notlarını görebilecek ortak öğretmeni seçer",
+        changes=True,
+        access=Access.ADMINS,
+        place=Place.GROUP,
+    ),
+    Command(
+        "notsil",
+        erase,
+        "Bir öğrencinin ya da sınıfın notlarını siler",
+        ("/notsil 20261234", "/notsil hepsi"),
+        changes=True,
+        access=Access.ADMINS,
+        place=Place.GROUP,
+    ),
+)

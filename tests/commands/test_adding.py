@@ -1,0 +1,147 @@
+import pytest
+
+from tests.tables_for_tests import reference_rows, typed_rows
+
+ADMISSION = typed_rows("admission")
+HEADER = "eğitim,yaş,cinsiyet,kabul"
+
+
+async def assert_admission(user):
+    assert "8 satır" in await user.say("/veri")
+    answer = await user.say("/tahmin yüksek,orta,kadın")
+    assert answer.text.startswith("Sonuç: evet (%51,9)\n")
+    assert "3/100" in answer
+    assert "1/36" in answer
+
+
+async def test_rows_one_at_a_time(user):
+    for size, row in enumerate(ADMISSION, 1):
+        assert f"{size} satır" in await user.say(f"/ekle {row}")
+    await assert_admission(user)
+
+
+@pytest.mark.parametrize("separator", [",", ";", " ", " | ", "\t", ", "])
+@pytest.mark.parametrize("above", ["", f"{HEADER}\n", f"İş başvuruları 2026\n\n{HEADER}\n"])
+async def test_a_paste(user, above, separator):
+    await user.say("/ekle\n" + (above + "\n".join(ADMISSION)).replace(",", separator))
+    await assert_admission(user)
+
+
+async def test_a_later_paste_is_matched_by_its_header(user):
+    await user.say("/ekle " + "\n".join([HEADER, *ADMISSION[:4]]))
+    backwards = [",".join(row.split(",")[::-1]) for row in [HEADER.upper(), *ADMISSION[4:]]]
+    await user.say("/ekle " + "\n".join(backwards))
+    await assert_admission(user)
+
+
+async def test_a_header_typed_alone_is_asked_about(user):
+    for row in [HEADER, *ADMISSION]:
+        answer = await user.say(f"/ekle {row}")
+    assert "başlığa benziyor" in answer
+    await user.press("İlk satır başlık")
+    await assert_admission(user)
+    assert "başlık olarak" in await user.say(f"/ekle {HEADER}")
+    await assert_admission(user)
+
+
+async def test_a_measurement_last_moves_the_class_to_the_first_column(user):
+    said = [
+        await user.say("/ekle " + ",".join([r[-1], *r[:-1]])) for r in reference_rows("height")[1:]
+    ]
+    assert any("Sınıf sütunu artık" in answer for answer in said)
+    assert "5,378×10⁻⁴" in await user.say("/tahmin 6,130,8")
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("5,92,190,11,erkek", "/ekle 5,92;190;11;erkek"),
+        ("6,180,erkek", "4 değer bekliyordum, 3 değer buldum"),
+        ("6,180,12,erkek\n6,18O,12,erkek", "Satır 2: ağırlık sayısal"),
+        ("6,180,12,erkek\n6,180", "Satır 2:"),
+        (",,,", "En az iki sütun"),
+    ],
+)
+async def test_a_bad_batch_changes_nothing(user, rows, cause):
+    await user.say("/ornek boy")
+    assert cause in await user.say(f"/ekle {rows}")
+    assert "8 satır" in await user.say("/veri")
+    assert "tablo oluşturma" in await user.say("/geri")
+
+
+@pytest.mark.parametrize("first", [True, False])
+async def test_a_spelling_without_turkish_letters_is_asked_about_once(user, first):
+    slip = "ilk,genç,erkek,hayir"
+    others = [row for row in ADMISSION if row != "ilk,genç,erkek,hayır"]
+    for row in [slip, *others] if first else [*others, slip]:
+        await user.say(f"/ekle {row}")
+    await user.press("Aynı: hayır")
+    await assert_admission(user)
+    again = await user.say(f"/ekle {slip}")
+    assert "hayır 4" in again
+    assert not again.labels
+
+
+async def test_a_real_pair_stays_apart(user):
+    await user.say("/ekle oldu,a\nöldü,b")
+    await user.press("Farklı")
+    assert (await user.say("/tahmin öldü")).text.startswith("Sonuç: b")
+    assert (await user.say("/tahmin oldu")).text.startswith("Sonuç: a")
+
+
+async def test_a_typo_is_pointed_out(user):
+    await user.say("/ornek kabul")
+    assert "Aynı: erkek" in (await user.say("/ekle orta,orta,erkke,evet")).labels
+    assert not (await user.say("/ekle doktora,orta,erkek,evet")).labels
+    assert "KADIN = kadın" in await user.say("/ekle orta,orta,KADIN,evet")
+
+
+async def test_a_row_without_a_class_is_answered_and_not_learned(user):
+    await user.say("/ornek kabul")
+    assert "Sonuç: evet (%51,9)" in await user.say("/ekle yüksek,orta,kadın,?")
+    await assert_admission(user)
+
+
+async def test_identifiers_need_not_be_typed(user):
+    await user.say(
+        "/ekle No," + HEADER + "".join(f"\n{i},{r}" for i, r in enumerate(ADMISSION[:7], 1))
+    )
+    await user.say(f"/ekle {ADMISSION[7]}")
+    await assert_admission(user)
+
+
+async def test_commas_belong_to_a_single_text(user):
+    await user.say("/ornek spam")
+    assert "31 satır" in await user.say("/ekle Selam, yarın derse geliyor musun, haber ver,normal")
+    assert (await user.say("/tahmin Selam, yarın ders var mı?")).text.startswith("Sonuç: normal")
+
+
+async def test_an_edit_adds_nothing_but_a_prediction_is_answered_again(user):
+    await user.say("/ornek kabul")
+    assert "/geri" in await user.say("/ekle ilk,orta,kadın,evet", edited=True)
+    assert "Sonuç:" in await user.say("/tahmin ilk,orta,kadın", edited=True)
+    await assert_admission(user)
+
+
+async def test_a_split_paste(user):
+    whole = "/ekle " + "\n".join(ADMISSION * 40)
+    assert "320 satır" in await user.say(whole[:4096], continuations=(whole[4096:],))
+    cut = whole[: whole.rindex("\n", 0, 4096)]
+    assert "Devamı" in await user.say(cut)
+    assert "kaydetmedim" in await user.say(whole[len(cut) + 1 :])
+    assert "640 satır" in await user.press("Satır olarak ekle")
+
+
+async def test_a_redelivered_update_changes_nothing(world, user):
+    refused, row = user.message("/sil 1"), user.message(f"/ekle {ADMISSION[0]}")
+    for _ in range(2):
+        await world.deliver(refused)
+        await world.deliver(row)
+        world.restart()
+    assert "1 satır" in await user.say("/veri")
+
+
+async def test_the_class_limit(user):
+    await user.say("/ekle " + "\n".join(f"x{i % 2},sınıf{i}" for i in range(200)))
+    assert "sınır 200 sınıf" in await user.say("/ekle x1,başka")
+    assert "200 satır" in await user.say("/veri")

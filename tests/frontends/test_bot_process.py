@@ -1,0 +1,115 @@
+"""The real process against the fake Bot API."""
+
+import asyncio
+import random
+import re
+
+import pytest
+
+from nbbot.views.errors import wording
+from storage.errors import Damaged
+from tests.classes import totals
+from tests.fake_api import BotProcess, FakeTelegram, until
+from tests.tables_for_tests import typed_rows
+
+
+@pytest.fixture
+async def telegram():
+    async with FakeTelegram() as telegram:
+        yield telegram
+
+
+@pytest.fixture
+async def bot(telegram, tmp_path):
+    async with BotProcess(telegram, tmp_path / "live") as bot:
+        yield bot
+        assert telegram.token not in bot.output
+
+
+async def test_the_founding_examples_before_and_after_a_kill(telegram, bot):
+    cases = {
+        telegram.user(): ("admission", "yüksek,orta,kadın", ["Sonuç: evet", "3/100", "1/36"]),
+        telegram.user(): ("height", "6,130,8", ["Sonuç: bayan", "6,197×10⁻⁹", "5,378×10⁻⁴"]),
+    }
+    for user, (name, _, _) in cases.items():
+        for row in typed_rows(name):
+            await user.ask(f"/ekle {row}")
+    for _ in range(2):
+        for user, (_, query, parts) in cases.items():
+            user.say(f"/TAHMİN {query}")
+            text = (await user.chat.reply("Sonuç")).text
+            assert [part for part in parts if part not in text] == []
+        await bot.restart()
+
+
+async def test_users_text_stays_text_and_a_split_paste_is_whole(telegram, bot):
+    user = telegram.user()
+    whole = "/ekle " + "\n".join(["<=30,a&b,<b>evet</b>", ">40,&amp;,hayır"] * 150)
+    user.say(whole[:4096].strip())
+    user.say(whole[4096:].strip())
+    assert "300 satır" in (await user.chat.reply()).text
+    assert (await user.ask("/tahmin <=30,a&b")).text.startswith("Sonuç: <b>evet</b>")
+    assert await bot.terminate() == 0
+    assert "a&b" not in bot.output
+
+
+async def test_a_second_instance_and_a_wrong_token_end_with_one_line(telegram, bot, tmp_path):
+    for folder, variables in (("live", {}), ("other", {"NBBOT_TOKEN": "1:wrong"})):
+        refused = BotProcess(telegram, tmp_path / folder, **variables)
+        refused.launch()
+        assert await refused.wait() == 1
+        assert len(refused.output.splitlines()) == 1
+
+
+async def test_a_damaged_file_is_reported_and_others_are_served(telegram, bot, tmp_path):
+    unlucky, other = telegram.user(), telegram.user()
+    await unlucky.ask("/ornek kabul")
+    await bot.terminate()
+    path = tmp_path / "live" / "owners" / f"user-{unlucky.id}" / "db.json"
+    path.write_bytes(damaged := path.read_bytes()[:100])
+    await bot.start()
+    assert (await unlucky.ask("/ekle a,b")).text == wording(Damaged(), "").text
+    assert "1 satır" in (await other.ask("/ekle a,b")).text
+    assert path.read_bytes() == damaged
+    assert f"user-{unlucky.id}" in bot.output
+
+
+async def test_two_groups_of_300_across_a_kill(telegram, bot):
+    chance, teacher = random.Random(1), telegram.user("Öğretmen")
+    await teacher.ask("/start")
+    classes = {
+        telegram.group(teacher): [telegram.user(f"Öğrenci {g}-{i}") for i in range(300)]
+        for g in range(2)
+    }
+    expected = {group: {} for group in classes}
+
+    def vote(group, poll, students):
+        for student in students:
+            assert student.vote(poll, option := chance.randrange(len(poll.poll.options)))
+            name = student.json["first_name"]
+            expected[group][name] = expected[group].get(name, 0) + (option == poll.poll.key)
+
+    for group in classes:
+        await teacher.ask("/ornek tenis", group)
+        teacher.say("/yarisma 2 12", group)
+    for question in range(2):
+        polls = {group: await group.next_poll() for group in classes}
+        await asyncio.sleep(0.3)
+        for group, students in classes.items():
+            vote(group, polls[group], students[:200])
+        if not question:
+            await asyncio.sleep(0.05)
+            await bot.kill()
+        for group, students in classes.items():
+            vote(group, polls[group], students[200:])
+        if not question:
+            await bot.start()
+        for group in classes:
+            teacher.say("/sonraki", group)
+            assert re.search(r"Doğru bilen: \d+/300", (await group.reply("doğru yanıt")).text)
+    for group in classes:
+        await group.reply("Yarışma bitti")
+        teacher.say("/notlar", group)
+        book = await teacher.chat.reply("Not listesi")
+        assert totals(book.content) == expected[group]
+    await until(lambda: not telegram.pending)
