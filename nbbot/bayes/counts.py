@@ -1,58 +1,23 @@
-"""Columns whose evidence is counted: categories, and the words of a text."""
+"""Columns whose evidence is counted."""
 
-from collections import Counter
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
+from itertools import permutations
+from typing import Self
 
 import numpy as np
 
-from nbbot.bayes.explanation import Omission, Ratio, Term
+from nbbot import turkish
+from nbbot.bayes.explanation import Omission, Term
+from nbbot.bayes.groups import Groups, Parts
 from nbbot.bayes.options import Options
+from nbbot.bayes.tally import Counts, log_shares
 from nbbot.tables.cells import Cells, Floats, Indexes
 from nbbot.tables.errors import AmbiguousValue
 from nbbot.tables.schema import Column
 from nbbot.tables.values import MISSING, Vocabulary, is_missing, tidy
-from nbbot.tables.words import Words, words_in, words_of
-
-
-def tally(codes: Indexes, values: int, class_codes: Indexes, classes: int) -> Indexes:
-    """counts[class, value]. Missing values land in a column of their own, which is cut off."""
-    flat = np.bincount(class_codes * (values + 1) + codes + 1, minlength=classes * (values + 1))
-    return flat.reshape(classes, values + 1)[:, 1:]
-
-
-@dataclass(frozen=True, eq=False)
-class Counts:
-    """How often each class had each value."""
-
-    matrix: Indexes
-
-    @cached_property
-    def totals(self) -> list[int]:
-        return list(self.matrix.sum(axis=1).tolist())
-
-    def ratios(self, value: int, alpha: Fraction) -> list[Ratio]:
-        k = self.matrix.shape[1]
-        hits = self.matrix[:, value].tolist()
-        return [Ratio(n, total, alpha, k) for n, total in zip(hits, self.totals, strict=True)]
-
-    def logs(self, alpha: Fraction) -> Floats:
-        """`Ratio.log` for each class and value; a last column of zeros serves MISSING."""
-        classes, k = self.matrix.shape
-        totals = np.array(self.totals)[:, None]
-        logs = np.zeros((classes, k + 1))
-        with np.errstate(divide="ignore", invalid="ignore"):
-            shares = (self.matrix + float(alpha)) / (totals + float(alpha) * k)
-            logs[:, :k] = np.log(np.where(totals > 0, shares, 1 / max(k, 1)))
-        return logs
-
-    def plus(self, more: Indexes) -> "Counts":
-        """The sum with a tally that may know more classes and values."""
-        classes, values = self.matrix.shape
-        total = more.copy()
-        total[:classes, :values] += self.matrix
-        return Counts(total)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,28 +25,71 @@ class CountedFeature:
     column: Column
     values: Vocabulary
     counts: Counts
+    readings: Indexes | None = None
+    """Where rows are left out and values go with them: what each value is then read as."""
 
     @property
     def size(self) -> int:
         return len(self.values)
 
+    def codes(self, encoded: Indexes) -> Indexes:
+        return encoded if self.readings is None else self.readings[encoded]
+
+    def _read_as(self, code: int) -> int:
+        return code if self.readings is None else int(self.readings[code])
+
+    def _without(self, codes: Indexes, classes: Groups) -> Self:
+        counts = self.counts.minus(Counts.of(codes, self.size, classes))
+        if counts.k == self.size:
+            return replace(self, counts=counts)
+        present = counts.frequencies > 0
+        readings = np.where(present, np.arange(self.size + 1), self._stand_ins(present))
+        return replace(self, counts=counts, readings=readings)
+
+    def _stand_ins(self, present: np.ndarray) -> Indexes:
+        """The one present value that each value would be taken for, were it unknown."""
+        typed, meant = self._lookalikes[:, present[self._lookalikes[1]]]
+        stand_ins = np.full(self.size + 1, MISSING)
+        stand_ins[typed] = np.where(np.bincount(typed)[typed] == 1, meant, MISSING)
+        return stand_ins
+
+    @cached_property
+    def _stand_in(self) -> Indexes:
+        """For a value that goes alone."""
+        return self._stand_ins(self.counts.frequencies > 0)
+
+    @cached_property
+    def _lookalikes(self) -> Indexes:
+        """Pairs such as `cok` and `çok`: the first may be typed for the second."""
+        labels, alike = self.values.labels, defaultdict(list)
+        whole = "\n".join(labels)
+        if not self.column.case_sensitive and not whole.isascii():
+            for code, folded in enumerate(turkish.without_marks(turkish.lower(whole)).split("\n")):
+                alike[folded].append(code)
+        pairs = [
+            (typed, meant)
+            for codes in alike.values()
+            if len(codes) > 1
+            for typed, meant in permutations(codes[:8], 2)
+            if Vocabulary([labels[meant]], [1]).matches(labels[typed])
+        ]
+        return np.array(pairs, int).reshape(-1, 2).T
+
 
 class CategoricalFeature(CountedFeature):
     @classmethod
-    def fit(
-        cls, column: Column, cells: Cells, class_codes: Indexes, classes: int
-    ) -> "CategoricalFeature":
+    def learn(cls, column: Column, cells: Cells, classes: Groups) -> tuple[Self, Indexes]:
         values = Vocabulary.of(cells, column.case_sensitive)
-        matrix = tally(values.codes(cells), len(values), class_codes, classes)
-        return cls(column, values, Counts(matrix))
+        # Where every spelling is a value of its own, the two are numbered alike.
+        alike = len(values) == len(cells.distinct.spellings)
+        codes = cells.distinct.codes if alike else values.codes(cells)
+        return cls(column, values, Counts.of(codes, len(values), classes)), codes
 
-    def extended(
-        self, cells: Cells, class_codes: Indexes, classes: int
-    ) -> "CategoricalFeature | None":
+    def extended(self, cells: Cells, classes: Groups) -> Self | None:
         values = self.values.extended(cells.distinct.spellings)
         if values is None:
             return None
-        more = tally(values.codes(cells), len(values), class_codes, classes)
+        more = Counts.of(values.codes(cells), len(values), classes)
         return replace(self, values=values, counts=self.counts.plus(more))
 
     def evidence(self, typed: str, options: Options) -> list[Term | Omission]:
@@ -89,95 +97,29 @@ class CategoricalFeature(CountedFeature):
         found = self.values.matches(typed)
         if len(found) > 1:
             raise AmbiguousValue(name, typed, [labels[code] for code in found])
-        if found:
-            return [
-                Term(name, labels[found[0]], typed, self.counts.ratios(found[0], options.alpha))
-            ]
+        if found and (code := self._read_as(found[0])) != MISSING:
+            ratios = self.counts.ratios(code, options.alpha)
+            return [Term(name, labels[code], typed, ratios, code=code)]
         return [Omission(name, tidy(typed), "missing" if is_missing(typed) else "unknown", labels)]
 
     def encode(self, cells: Cells) -> Indexes:
         return self.values.codes(cells)
 
     def log_likelihoods(self, encoded: Indexes, options: Options) -> Floats:
-        return self.counts.logs(options.alpha).take(encoded, axis=1)
+        return self.counts.logs(self.codes(encoded), options.alpha)
 
+    def without_each(self, encoded: Indexes, parts: Parts) -> Iterator[Self]:
+        return (self._without(encoded[rows], parts.classes[rows]) for rows in parts.slices)
 
-@dataclass(frozen=True, eq=False)
-class Texts:
-    """The known words of some rows. Indexing with ascending rows gives those rows' words."""
-
-    codes: Indexes
-    starts: Indexes
-    """Where each row's words begin in `codes`, and then where the last row's end."""
-
-    def __len__(self) -> int:
-        return len(self.starts) - 1
-
-    def __getitem__(self, rows: slice | Indexes) -> "Texts":
-        if isinstance(rows, slice):
-            start, stop, _ = rows.indices(len(self))
-            starts = self.starts[start : stop + 1]
-            return Texts(self.codes[starts[0] : starts[-1]], starts - starts[0])
-        sizes = self.starts[rows + 1] - self.starts[rows]
-        starts = np.concatenate([[0], np.cumsum(sizes)])
-        positions = np.repeat(self.starts[rows] - starts[:-1], sizes) + np.arange(starts[-1])
-        return Texts(self.codes[positions], starts)
-
-    @cached_property
-    def rows(self) -> Indexes:
-        """The row of each word."""
-        return np.repeat(np.arange(len(self)), np.diff(self.starts))
-
-
-class TextFeature(CountedFeature):
-    """The multinomial model: P(word | class) = (count + α) / (class's words + α × vocabulary)."""
-
-    @classmethod
-    def fit(cls, column: Column, cells: Cells, class_codes: Indexes, classes: int) -> "TextFeature":
-        words = words_of(cells)
-        values = Vocabulary(words.spellings, np.bincount(words.codes).tolist())
-        return cls(column, values, Counts(_tally_words(words, values, class_codes, classes)))
-
-    def extended(self, cells: Cells, class_codes: Indexes, classes: int) -> "TextFeature | None":
-        words = words_of(cells)
-        values = self.values.extended(words.spellings)
-        if values is None:
-            return None
-        more = _tally_words(words, values, class_codes, classes)
-        return replace(self, values=values, counts=self.counts.plus(more))
-
-    def evidence(self, typed: str, options: Options) -> list[Term | Omission]:
-        name, words = self.column.name, words_in(typed)
-        if not words:
-            return [Omission(name, "", "missing")]
-        codes = [self.values.code(word) for word in words]
-        found: list[Term | Omission] = []
-        for code, repeats in Counter(codes).items():
-            if code != MISSING:
-                word, ratios = (
-                    self.values.labels[code],
-                    self.counts.ratios(code, options.word_alpha),
-                )
-                found.append(Term(name, word, word, ratios, repeats, is_word=True))
-        unknown = dict.fromkeys(w for w, code in zip(words, codes, strict=True) if code == MISSING)
-        if unknown:
-            found.append(Omission(name, ", ".join(unknown), "unknown words"))
-        return found
-
-    def encode(self, cells: Cells) -> Texts:
-        words = words_of(cells)
-        starts = np.searchsorted(words.rows, np.arange(len(cells) + 1, dtype=np.int32))
-        return Texts(_word_codes(words, self.values), starts)
-
-    def log_likelihoods(self, encoded: Texts, options: Options) -> Floats:
-        logs = self.counts.logs(options.word_alpha)
-        sums = [np.bincount(encoded.rows, row[encoded.codes], len(encoded)) for row in logs]
-        return np.array(sums, np.float64)
-
-
-def _word_codes(words: Words, values: Vocabulary) -> Indexes:
-    return np.array([values.code(spelling) for spelling in words.spellings], np.int32)[words.codes]
-
-
-def _tally_words(words: Words, values: Vocabulary, class_codes: Indexes, classes: int) -> Indexes:
-    return tally(_word_codes(words, values), len(values), class_codes[words.rows], classes)
+    def left_out(
+        self, encoded: Indexes, classes: Groups, rows: slice | Indexes, options: Options
+    ) -> Floats:
+        codes, own = encoded[rows], classes[rows].members()
+        hits, k = self.counts.hits(codes) - own, np.array(self.counts.k)
+        known = (frequencies := self.counts.frequencies[codes]) > 1
+        if (alone := frequencies == 1).any():
+            stand_ins = self._stand_in[codes[alone]]
+            hits[:, alone], known[alone] = self.counts.hits(stand_ins), stand_ins != MISSING
+            k = k - alone
+        logs = log_shares(hits, self.counts.totals[:, None] - own, options.alpha, k)
+        return np.where(known, logs, 0)

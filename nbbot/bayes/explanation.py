@@ -66,6 +66,13 @@ class Density(NamedTuple):
 Factor = Ratio | Density
 
 
+class Interval(NamedTuple):
+    """low < x ≤ high. The outer ends of a column are infinite."""
+
+    low: float
+    high: float
+
+
 class Term(NamedTuple):
     """What one value, or one word, says about each class."""
 
@@ -78,6 +85,17 @@ class Term(NamedTuple):
     is_word: bool = False
     far_outside: bool = False
     """Whether a number lies far from all the data."""
+    code: int = -1
+    """The position of a category, or of an interval, among its column's."""
+    interval: Interval | None = None
+    given: "Term | None" = None
+    """The other column's value, if the factors count only the rows that have it."""
+    weight: Fraction | int = 1
+
+    @property
+    def exponent(self) -> Fraction | int:
+        """The power to which each factor is raised."""
+        return self.repeats * self.weight
 
 
 class Omission(NamedTuple):
@@ -101,18 +119,20 @@ class Explanation:
     """The conventions that these numbers follow."""
     unsmoothed: "Explanation | None" = None
     """The working in which every class scored zero, if that is why this one is smoothed."""
+    dropped: Sequence[str] = ()
+    """The columns whose weight is 0."""
 
     @cached_property
     def log_scores(self) -> list[float]:
         return [
-            math.fsum([prior.log, *(term.factors[c].log * term.repeats for term in self.terms)])
+            math.fsum([prior.log, *(term.factors[c].log * term.exponent for term in self.terms)])
             for c, prior in enumerate(self.priors)
         ]
 
     @cached_property
     def is_exact(self) -> bool:
-        """Whether the scores are fractions: no density takes part."""
-        return all(isinstance(term.factors[0], Ratio) for term in self.terms)
+        """Whether the scores are fractions: no density and no weight takes part."""
+        return all(isinstance(term.factors[0], Ratio) and term.weight == 1 for term in self.terms)
 
     @cached_property
     def scores(self) -> dict[str, Fraction | float]:
@@ -166,7 +186,7 @@ class Explanation:
     def _ratio_product(self, c: int) -> Fraction:
         numerator, denominator = self.priors[c].terms
         for term in self.terms:
-            if isinstance(factor := term.factors[c], Ratio):
+            if isinstance(factor := term.factors[c], Ratio) and term.weight == 1:
                 top, bottom = factor.terms
                 numerator *= top**term.repeats
                 denominator *= bottom**term.repeats
@@ -182,15 +202,17 @@ class Explanation:
         for term in self.terms:
             own, other = term.factors[c], term.factors[rival]
             if isinstance(own, Density) and isinstance(other, Density):
-                margin += 0.5 * (math.log(other.variance) - math.log(own.variance))
+                margin += 0.5 * term.weight * (math.log(other.variance) - math.log(own.variance))
                 deviation = Fraction(own.deviation)
                 other_deviation = Fraction(other.deviation)
                 if abs(own.deviation) > abs(own.mean):
                     # So far out, a float no longer tells the two deviations apart.
                     other_deviation = deviation + Fraction(own.mean) - Fraction(other.mean)
-                squares += other_deviation**2 / Fraction(other.variance)
-                squares -= deviation**2 / Fraction(own.variance)
+                squares += term.weight * other_deviation**2 / Fraction(other.variance)
+                squares -= term.weight * deviation**2 / Fraction(own.variance)
                 size += abs(own.log)
+            elif term.weight != 1:
+                margin += term.exponent * (own.log - other.log)
         margin += float(max(-Fraction(FARTHEST), min(squares / 2, Fraction(FARTHEST))))
         # Means and variances carry rounding in their last digits, which must not break a tie.
         return 0.0 if abs(margin) <= 1e-12 * (100 + min(size, 1e6)) else margin

@@ -1,18 +1,23 @@
 """Naive Bayes: P(C|X) ∝ P(C) × Π P(xᵢ|C)."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Protocol, Self
 
 import numpy as np
 
-from nbbot.bayes.counts import CategoricalFeature, TextFeature
+from nbbot.bayes.counts import CategoricalFeature
+from nbbot.bayes.dependence import Dependence
 from nbbot.bayes.explanation import Explanation, Omission, Ratio, Term
+from nbbot.bayes.groups import Groups
+from nbbot.bayes.intervals import IntervalFeature
 from nbbot.bayes.normal import NumericFeature
 from nbbot.bayes.options import BOOK, Options, Smoothing
-from nbbot.bayes.predictions import Predictions, decide
+from nbbot.bayes.predictions import Predictions
+from nbbot.bayes.text import TextFeature
 from nbbot.errors import InputError
-from nbbot.tables.cells import Cells, Floats, Indexes
+from nbbot.tables.cells import Cells, Floats
 from nbbot.tables.errors import AmbiguousValue, NotANumber, WrongWidth
 from nbbot.tables.matching import attribute_cells
 from nbbot.tables.schema import Column, Kind, Schema
@@ -35,7 +40,7 @@ class Feature(Protocol):
     def size(self) -> int:
         """How many values or parameters it keeps for each class."""
 
-    def extended(self, cells: Cells, class_codes: Indexes, classes: int) -> Self | None:
+    def extended(self, cells: Cells, classes: Groups) -> Self | None:
         """With more rows learned, or None if that takes a fresh fit."""
 
     def evidence(self, typed: str, options: Options) -> list[Term | Omission]: ...
@@ -47,11 +52,23 @@ class Feature(Protocol):
         """log P(x|C) by class and row; 0 where the value is left out."""
 
 
-_FIT: dict[Kind, Callable[[Column, Cells, Indexes, int], Feature]] = {
-    Kind.CATEGORICAL: CategoricalFeature.fit,
-    Kind.NUMERIC: NumericFeature.fit,
-    Kind.TEXT: TextFeature.fit,
+LEARN: dict[Kind, Callable[[Column, Cells, Groups], tuple[Feature, Any]]] = {
+    Kind.CATEGORICAL: CategoricalFeature.learn,
+    Kind.NUMERIC: NumericFeature.learn,
+    Kind.TEXT: TextFeature.learn,
+    Kind.INTERVALS: IntervalFeature.learn,
 }
+"""Each gives a column's statistics, and its cells encoded."""
+
+
+def classes_of(labelled: Table) -> Groups:
+    return Groups(labelled.class_codes.astype(np.intp), len(labelled.classes))
+
+
+def learn_columns(labelled: Table, classes: Groups) -> Iterator[tuple[Feature, Any]]:
+    for position in labelled.schema.attributes:
+        column = labelled.schema.columns[position]
+        yield LEARN[column.modelled_as](column, labelled.cells[position], classes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,32 +78,52 @@ class NaiveBayes:
     class_counts: Sequence[int]
     features: Sequence[Feature]
     options: Options = BOOK
+    dependences: Mapping[int, Dependence] = field(default_factory=dict)
+    """By the position of the dependent column among the attributes."""
 
     @classmethod
     def fit(cls, table: Table, options: Options = BOOK) -> "NaiveBayes":
         """Learn from the rows that have a class."""
         table = table.labelled
-        codes, classes = table.class_codes.astype(np.intp), len(table.classes)
-        columns = [(table.schema.columns[i], table.cells[i]) for i in table.schema.attributes]
-        features = [_FIT[column.kind](column, cells, codes, classes) for column, cells in columns]
-        counts = np.bincount(codes, minlength=classes).tolist()
-        return cls(table.schema, table.classes, counts, features, options)
+        classes = classes_of(table)
+        features = [feature for feature, _ in learn_columns(table, classes)]
+        dependences = _dependences(table, features, classes)
+        counts = classes.sizes.tolist()
+        return cls(table.schema, table.classes, counts, features, options, dependences)
 
     def extended(self, more: Table) -> "NaiveBayes | None":
         """With more rows of the same schema learned, or None if that takes a fresh fit."""
-        more = more.labelled
+        more = replace(more, schema=self.schema).labelled
         labels = more.cells[self.schema.target]
-        classes = self.classes.extended(labels.distinct.spellings)
-        if classes is None:
+        names = self.classes.extended(labels.distinct.spellings)
+        if names is None:
             return None
-        codes, features = classes.codes(labels).astype(np.intp), []
+        classes, features = Groups(names.codes(labels).astype(np.intp), len(names)), []
         for feature, position in zip(self.features, self.schema.attributes, strict=True):
-            if (grown := feature.extended(more.cells[position], codes, len(classes))) is None:
+            if (grown := feature.extended(more.cells[position], classes)) is None:
                 return None
             features.append(grown)
-        counts = np.bincount(codes, minlength=len(classes))
+        dependences = _dependences(more, features, classes)
+        for i, dependence in self.dependences.items():
+            if (summed := dependence.plus(dependences[i])) is None:
+                return None
+            dependences[i] = summed
+        counts = classes.sizes.copy()
         counts[: len(self.class_counts)] += np.array(self.class_counts, int)
-        return replace(self, classes=classes, class_counts=counts.tolist(), features=features)
+        return NaiveBayes(self.schema, names, counts.tolist(), features, self.options, dependences)
+
+    @cached_property
+    def untuned(self) -> "NaiveBayes":
+        """The textbook's model of the same rows."""
+        if not self.schema.is_tuned:
+            return self
+        schema, features = self.schema.with_tunings({}), []
+        for position, feature in zip(schema.attributes, self.features, strict=True):
+            column = schema.columns[position]
+            cut = isinstance(feature, IntervalFeature) and column.kind is Kind.NUMERIC
+            kept: Any = feature
+            features.append(replace(kept.normal if cut else kept, column=column))
+        return NaiveBayes(schema, self.classes, self.class_counts, features, self.options)
 
     @property
     def size(self) -> int:
@@ -96,15 +133,18 @@ class NaiveBayes:
     @property
     def weight(self) -> int:
         """Its memory, in units of about 100 bytes."""
-        return sum(20 + f.size * (4 + len(self.classes) // 12) for f in self.features)
+        pairs = sum(20 + len(found.both.pairs) for found in self.dependences.values())
+        return pairs + sum(20 + f.size * (4 + len(self.classes) // 12) for f in self.features)
 
     @property
     def attribute_names(self) -> list[str]:
         return [feature.column.name for feature in self.features]
 
     def priors(self, options: Options) -> list[Ratio]:
-        size, alpha, k = self.size, options.prior_alpha, len(self.classes)
-        return [Ratio(count, size, alpha, k) for count in self.class_counts]
+        size, alpha, counts = self.size, options.prior_alpha, self.class_counts
+        # A class that left with a fold has no rows, and not even smoothing brings it back.
+        k = len(counts) - counts.count(0)
+        return [Ratio(count, size, alpha if count else alpha * 0, k) for count in counts]
 
     def explain(self, values: Sequence[str], smoothing: Smoothing | None = None) -> Explanation:
         """Classify one instance: a value for each attribute, with "" for a missing one."""
@@ -124,24 +164,21 @@ class NaiveBayes:
     def classify(self, columns: Sequence[Cells], smoothing: Smoothing | None = None) -> Predictions:
         """Classify many instances, given each attribute's cells. Unreadable cells are left out."""
         self.require_classes()
-        options = self.options.with_smoothing(smoothing)
         encoded = [f.encode(cells) for f, cells in zip(self.features, columns, strict=True)]
+        model = replace(self, options=self.options.with_smoothing(smoothing))
+        return model.classify_encoded(encoded, lambda row: [cells[row] for cells in columns])
 
-        def log_scores(rows: slice | Indexes, size: int, options: Options) -> Floats:
-            scores = np.tile([[prior.log] for prior in self.priors(options)], size)
-            for feature, values in zip(self.features, encoded, strict=True):
-                scores += feature.log_likelihoods(values[rows], options)
-            return scores
-
-        def settle(rows: Indexes) -> list[Explanation]:
-            instances = list(zip(*(cells.take(rows).to_list() for cells in columns), strict=True))
-            settled = {
-                values: self.explain(self.readable(values), options.smoothing)
-                for values in set(instances)
-            }
-            return [settled[values] for values in instances]
-
-        return decide(self.classes.labels, len(columns[0]), options, log_scores, settle)
+    def classify_encoded(
+        self, encoded: Sequence[Any], values_of: Callable[[int], Sequence[str]]
+    ) -> Predictions:
+        """`values_of` gives a row as it was typed, for the few that must be worked exactly."""
+        return Predictions(
+            self.classes.labels,
+            len(encoded[0]),
+            self.options,
+            lambda rows, options: self._log_scores([cells[rows] for cells in encoded], options),
+            lambda row: self.explain(self.readable(values_of(row))),
+        )
 
     def readable(self, values: Sequence[str]) -> list[str]:
         """A row of a file as a query: a cell that a typed query would be refused for is missing."""
@@ -157,12 +194,52 @@ class NaiveBayes:
         if len(self.classes) < 2:
             raise TooFewClasses(self.classes.labels)
 
+    @cached_property
+    def _weights(self) -> list[float]:
+        return [float(feature.column.tuning.weight) for feature in self.features]
+
+    def _log_scores(self, encoded: Sequence[Any], options: Options) -> Floats:
+        scores = np.array([[prior.log] for prior in self.priors(options)]).repeat(
+            len(encoded[0]), 1
+        )
+        for i, (feature, weight) in enumerate(zip(self.features, self._weights, strict=True)):
+            if weight:
+                logs = feature.log_likelihoods(encoded[i], options)
+                if dependence := self.dependences.get(i):
+                    others = encoded[dependence.given]
+                    logs = dependence.logs(encoded[i], others, options.alpha, logs)
+                scores += logs if weight == 1 else weight * logs
+        return scores
+
     def _work(self, values: Sequence[str], options: Options) -> Explanation:
-        found = [
-            item
-            for feature, typed in zip(self.features, values, strict=True)
-            for item in feature.evidence(typed, options)
-        ]
-        terms = [item for item in found if isinstance(item, Term)]
-        omissions = [item for item in found if isinstance(item, Omission)]
-        return Explanation(self.classes.labels, self.priors(options), terms, omissions, options)
+        found = [f.evidence(typed, options) for f, typed in zip(self.features, values, strict=True)]
+        terms, omissions, dropped = [], [], []
+        for i, (feature, weight) in enumerate(zip(self.features, self._weights, strict=True)):
+            if not weight:
+                dropped.append(feature.column.name)
+                continue
+            for item in found[i]:
+                if isinstance(item, Omission):
+                    omissions.append(item)
+                    continue
+                dependence = self.dependences.get(i)
+                if dependence and isinstance(given := found[dependence.given][0], Term):
+                    ratios = dependence.ratios(item.code, given.code, options.alpha)
+                    item = item._replace(factors=ratios, given=given)
+                terms.append(
+                    item if weight == 1 else item._replace(weight=feature.column.tuning.weight)
+                )
+        priors = self.priors(options)
+        return Explanation(self.classes.labels, priors, terms, omissions, options, None, dropped)
+
+
+def _dependences(
+    table: Table, features: Sequence[Feature], classes: Groups
+) -> dict[int, Dependence]:
+    attributes, found = table.schema.attributes, {}
+    for i, position in enumerate(attributes):
+        if (other := table.schema.given(position)) is not None:
+            own, given = features[i], features[g := attributes.index(other)]
+            codes, others = own.encode(table.cells[position]), given.encode(table.cells[other])
+            found[i] = Dependence.of(g, codes, own.size, others, given.size, classes)
+    return found

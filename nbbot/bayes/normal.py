@@ -1,12 +1,16 @@
 """Numeric columns, as a normal density for each class."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from nbbot.bayes.explanation import FARTHEST, Density, Omission, Term, VarianceSource
+from nbbot.bayes.groups import Groups, Parts
+from nbbot.bayes.moments import Moments
 from nbbot.bayes.options import Options
 from nbbot.tables.cells import Cells, Floats, Indexes
 from nbbot.tables.errors import NotANumber
@@ -18,43 +22,6 @@ _FAR_DEVIATIONS = 5
 _SMALLEST_VARIANCE = 1e-300
 
 
-class Moments(NamedTuple):
-    """Each class's count, mean, sum of squared deviations, lowest and highest value."""
-
-    n: Floats
-    mean: Floats
-    squares: Floats
-    low: Floats
-    high: Floats
-
-    @classmethod
-    def of(cls, values: Floats, class_codes: Indexes, classes: int) -> "Moments":
-        if (missing := np.isnan(values)).any():
-            values, class_codes = values[~missing], class_codes[~missing]
-        n = np.bincount(class_codes, minlength=classes).astype(float)
-        mean = np.bincount(class_codes, values, classes) / np.maximum(n, 1)
-        squares = np.bincount(class_codes, np.square(values - mean[class_codes]), classes)
-        low, high = np.full(classes, np.inf), np.full(classes, -np.inf)
-        np.minimum.at(low, class_codes, values)
-        np.maximum.at(high, class_codes, values)
-        return cls(n, mean, squares.astype(float), low, high)
-
-    def plus(self, other: "Moments") -> "Moments":
-        """The moments of both sets of rows (Chan, Golub and LeVeque's update)."""
-        n = self.n + other.n
-        gap, share = other.mean - self.mean, other.n / np.maximum(n, 1)
-        squares = self.squares + other.squares + gap * gap * self.n * share
-        low, high = np.minimum(self.low, other.low), np.maximum(self.high, other.high)
-        return Moments(n, self.mean + gap * share, squares, low, high)
-
-    def widened(self, classes: int) -> "Moments":
-        """With room for classes that have no values yet."""
-        if classes == len(self.n):
-            return self
-        nothing = Moments.of(np.empty(0), np.empty(0, int), classes - len(self.n))
-        return Moments(*map(np.concatenate, zip(self, nothing, strict=True)))
-
-
 class Bell(NamedTuple):
     offset: float
     """The mean, measured from the column's origin."""
@@ -63,32 +30,53 @@ class Bell(NamedTuple):
 
 
 def bells(moments: Moments, options: Options) -> list[Bell]:
-    """Each class's curve; none if the column is constant.
+    """Each class's curve; none if the column is constant."""
+    offsets, variances = _curves(moments, options)
+    if math.isnan(variances[0]):
+        return []
+    spread = (moments.low < moments.high).tolist()
+    borrowed: VarianceSource = "pooled" if any(spread) else "column"
+    found = zip(offsets.tolist(), variances.tolist(), spread, moments.n.tolist(), strict=True)
+    return [
+        Bell(offset, variance, "own" if has_spread else borrowed if n else "no values")
+        for offset, variance, has_spread, n in found
+    ]
+
+
+def _curves(moments: Moments, options: Options) -> tuple[Floats, Floats]:
+    """Means and variances by class (the first axis); NaN variances if the column is constant.
 
     A class with no spread borrows the pooled within-class variance (or, if that is zero, the
     column's), divided by its own number of values. One with no values takes the column's curve.
     """
-    n, mean, squares, low, high = (part.tolist() for part in moments)
-    if not min(low, default=0) < max(high, default=0):
-        return []
+    n, mean, squares, low, high = moments
     lost = 1 if options.variance == "sample" else 0
-    spread = [c for c in range(len(n)) if low[c] < high[c]]
-    within = sum(squares[c] for c in spread)
-    overall = sum(size * centre for size, centre in zip(n, mean, strict=True)) / sum(n)
-    between = sum(size * (centre - overall) ** 2 for size, centre in zip(n, mean, strict=True))
-    whole = (within + between) / (sum(n) - lost)
-    found = []
-    for c, size in enumerate(n):
-        if not size:
-            bell = Bell(overall, whole, "no values")
-        elif low[c] < high[c]:
-            bell = Bell(mean[c], squares[c] / (size - lost), "own")
-        elif spread:
-            bell = Bell(low[c], within / sum(m - lost for m in n if m) / size, "pooled")
-        else:
-            bell = Bell(low[c], whole / size, "column")
-        found.append(bell._replace(variance=max(bell.variance, _SMALLEST_VARIANCE)))
-    return found
+    if (spread := low < high).all():
+        return mean, np.maximum(squares / (n - lost), _SMALLEST_VARIANCE)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        within = np.where(spread, squares, 0).sum(axis=0)
+        overall = (n * mean).sum(axis=0) / n.sum(axis=0)
+        whole = (within + (n * (mean - overall) ** 2).sum(axis=0)) / (n.sum(axis=0) - lost)
+        pooled = np.where(spread.any(axis=0), within / np.maximum(n - lost, 0).sum(axis=0), whole)
+        variances = np.where(spread, squares / (n - lost), np.where(n > 0, pooled / n, whole))
+    varies = low.min(axis=0) < high.max(axis=0)
+    return (
+        np.where(spread, mean, np.where(n > 0, low, overall)),
+        np.where(varies, np.maximum(variances, _SMALLEST_VARIANCE), np.nan),
+    )
+
+
+def log_densities(x: Floats, means: Floats, variances: Floats) -> Floats:
+    """`Density.log` for arrays; 0 where a value is missing or a column constant."""
+    logs: Floats = x - means
+    with np.errstate(over="ignore"):
+        logs *= logs
+        logs *= -0.5 / variances
+    logs -= 0.5 * np.log(math.tau * variances)
+    # One look at the lowest finds both an overflow and a NaN, which are rare.
+    if not logs.min(initial=0) > -0.5 * FARTHEST**2:
+        np.copyto(logs, 0, where=np.isnan(np.maximum(logs, -0.5 * FARTHEST**2, out=logs)))
+    return logs
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,29 +88,30 @@ class NumericFeature:
     _bells: dict[str, list[Bell]] = field(default_factory=dict, init=False)
 
     @classmethod
-    def fit(
-        cls, column: Column, cells: Cells, class_codes: Indexes, classes: int
-    ) -> "NumericFeature":
+    def learn(cls, column: Column, cells: Cells, classes: Groups) -> tuple[Self, Floats]:
         values = cells.numbers(column.decimal)
         # The value nearest to zero: rows in any order give the same one, and no outlier is it.
-        low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
-        origin = float(np.clip(0, low, high)) if low <= high else 0.0
-        return cls(column, origin, Moments.of(values - origin, class_codes, classes))
+        origin = float(np.fmin.reduce(values, initial=np.inf))
+        if origin < 0:
+            origin = min(0.0, float(np.fmax.reduce(values)))
+        origin = origin if math.isfinite(origin) else 0.0
+        encoded = values - origin if origin else values
+        return cls(column, origin, Moments.of(encoded, classes)), encoded
 
     @property
     def size(self) -> int:
         return len(self.moments)
 
-    def extended(self, cells: Cells, class_codes: Indexes, classes: int) -> "NumericFeature":
-        more = Moments.of(self.encode(cells), class_codes, classes)
-        return replace(self, moments=self.moments.widened(classes).plus(more))
+    def extended(self, cells: Cells, classes: Groups) -> Self:
+        more = Moments.of(self.encode(cells), classes)
+        return replace(self, moments=self.moments.widened(classes.count).plus(more))
 
     def bells(self, options: Options) -> list[Bell]:
         if options.variance not in self._bells:
             self._bells[options.variance] = bells(self.moments, options)
         return self._bells[options.variance]
 
-    @property
+    @cached_property
     def bounds(self) -> tuple[float, float]:
         """The lowest and the highest value."""
         low, high = min(self.moments.low.tolist()), max(self.moments.high.tolist())
@@ -148,20 +137,30 @@ class NumericFeature:
         return [Term(name, typed.strip(), typed, densities, far_outside=far)]
 
     def encode(self, cells: Cells) -> Floats:
-        return cells.numbers(self.column.decimal) - self.origin
+        values = cells.numbers(self.column.decimal)
+        return values - self.origin if self.origin else values
 
     def log_likelihoods(self, encoded: Floats, options: Options) -> Floats:
-        if not (curves := self.bells(options)):
-            return np.zeros((len(self.moments.n), len(encoded)))
-        offsets, variances = np.array([bell[:2] for bell in curves]).T[:, :, None]
-        logs: Floats = encoded - offsets
-        with np.errstate(over="ignore"):
-            logs *= logs
-            logs *= -0.5 / variances
-        np.maximum(logs, -0.5 * FARTHEST**2, out=logs)
-        logs -= 0.5 * np.log(math.tau * variances)
-        logs[:, np.isnan(encoded)] = 0
-        return logs
+        means, variances = _curves(self.moments, options)
+        return log_densities(encoded, means[:, None], variances[:, None])
+
+    def without_each(self, encoded: Floats, parts: Parts) -> Iterator["NumericFeature"]:
+        rests = Moments.of(encoded, parts.by_class).without_each(len(parts.slices))
+        return (NumericFeature(self.column, self.origin, rest) for rest in rests)
+
+    def left_out(
+        self, encoded: Floats, classes: Groups, rows: slice | Indexes, options: Options
+    ) -> Floats:
+        x, own, whole = encoded[rows], classes[rows].members(), self.moments
+        rest = whole.without_own(encoded, classes, rows)
+        if (rest.low < rest.high).all() and (whole.low < whole.high).all():
+            # Nothing is borrowed, so only the row's own class has another curve.
+            changed = log_densities(x, *_curves(rest, options))
+            return np.where(own, changed, self.log_likelihoods(x, options))
+        mixed = (
+            np.where(own, part, field[:, None]) for part, field in zip(rest, whole, strict=True)
+        )
+        return log_densities(x, *_curves(Moments(*mixed), options))
 
 
 def read_query_number(typed: str, column: Column, bounds: tuple[float, float]) -> float | None:

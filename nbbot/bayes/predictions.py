@@ -1,7 +1,8 @@
 """The decision rule for many rows at once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -11,51 +12,94 @@ from nbbot.tables.cells import Floats, Indexes
 
 UNDECIDED = -1
 # Scores are worked out in blocks that stay in the processor's cache.
-_BLOCK_CELLS = 1 << 17
+_BLOCK_CELLS = 1 << 16
+_FEWEST_BLOCK_ROWS = 1024
+# Past this a log score may have been cut off, and no longer tells two rows apart.
+_LARGEST_TELLING_LOG = 1e6
 
-LogScores = Callable[[slice | Indexes, int, Options], Floats]
-"""The log scores, by class and row, of some rows (given with their number) under some options."""
+LogScores = Callable[[slice | Indexes, Options], Floats]
+"""The log scores of some rows, by class and row."""
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
+    """Decides as `Explanation` does, handing it the few rows that floats cannot call."""
+
     classes: Sequence[str]
-    codes: Indexes
-    """Each row's position in `classes`, or UNDECIDED on a tie and when every score is zero."""
-    posteriors: Floats
-    """By class and row."""
+    size: int
+    options: Options
+    log_scores: LogScores
+    explain: Callable[[int], Explanation]
+
+    @property
+    def codes(self) -> Indexes:
+        """Each row's position in `classes`, or UNDECIDED on a tie and when every score is zero."""
+        return self._decisions[0]
+
+    @property
+    def leads(self) -> Floats:
+        """log(the winner's score / the runner-up's); 0 for a row that is undecided."""
+        return self._decisions[1]
 
     @property
     def labels(self) -> list[str | None]:
         return list(np.array([*self.classes, None], object)[self.codes].tolist())
 
+    @cached_property
+    def posteriors(self) -> Floats:
+        """By class and row."""
+        posteriors = np.empty((len(self.classes), self.size))
+        for rows, scores, top in self._blocks():
+            weights = np.exp(scores - np.where(top > -np.inf, top, 0))
+            posteriors[:, rows] = weights / np.maximum(weights.sum(axis=0), 1)
+        for row, working in self._decisions[2].items():
+            posteriors[:, row] = [working.posterior[name] for name in self.classes]
+        return posteriors
 
-def decide(
-    classes: Sequence[str],
-    size: int,
-    options: Options,
-    log_scores: LogScores,
-    settle: Callable[[Indexes], Sequence[Explanation]],
-) -> Predictions:
-    """Decide as `Explanation` does, handing it the few rows that floats cannot call."""
-    codes, posteriors = np.empty(size, np.int32), np.empty((len(classes), size))
-    too_close = np.zeros(size, bool)
-    block = max(1, _BLOCK_CELLS // len(classes))
-    for start in range(0, size, block):
-        rows = slice(start, min(size, start + block))
-        scores = log_scores(rows, rows.stop - start, options)
-        top = scores.max(axis=0)
-        if options.smoothing == "auto" and len(zero := np.flatnonzero(top == -np.inf)):
-            scores[:, zero] = log_scores(start + zero, len(zero), options.with_smoothing(1))
+    def _blocks(self) -> Iterator[tuple[slice, Floats, Floats]]:
+        """Some rows, their log scores, and each row's highest."""
+        block = max(_FEWEST_BLOCK_ROWS, _BLOCK_CELLS // len(self.classes))
+        for start in range(0, self.size, block):
+            rows = slice(start, min(self.size, start + block))
+            scores = self.log_scores(rows, self.options)
             top = scores.max(axis=0)
-        possible = top > -np.inf
-        scores -= np.where(possible, top, 0)
-        codes[rows] = np.where(possible, scores.argmax(axis=0), UNDECIDED)
-        too_close[rows] = possible & ((scores >= -too_close_to_call(top)).sum(axis=0) > 1)
-        np.exp(scores, out=scores)
-        posteriors[:, rows] = scores / np.maximum(scores.sum(axis=0), 1)
-    if len(unsettled := np.flatnonzero(too_close)):
-        for row, working in zip(unsettled, settle(unsettled), strict=True):
-            codes[row] = UNDECIDED if working.label is None else classes.index(working.label)
-            posteriors[:, row] = [working.posterior.get(name, 0) for name in classes]
-    return Predictions(classes, codes, posteriors)
+            if self.options.smoothing == "auto" and len(zero := np.flatnonzero(top == -np.inf)):
+                scores[:, zero] = self.log_scores(start + zero, self.options.with_smoothing(1))
+                top = scores.max(axis=0)
+            yield rows, scores, top
+
+    @cached_property
+    def _decisions(self) -> tuple[Indexes, Floats, dict[int, Explanation]]:
+        codes, leads = np.empty(self.size, np.int16), np.empty(self.size)
+        far_out: dict[int, Explanation] = {}
+        ties: set[tuple[float, float]] = set()
+        for rows, scores, top in self._blocks():
+            codes[rows], runner_up = _two_best(scores)
+            with np.errstate(invalid="ignore"):
+                leads[rows] = top - runner_up
+            for i in np.flatnonzero(leads[rows] <= too_close_to_call(top)).tolist():
+                row, two_best = rows.start + i, (top[i], runner_up[i])
+                # Ties come in thousands, and rows with the very same scores are the same tie.
+                if two_best in ties:
+                    codes[row] = UNDECIDED
+                    continue
+                working = self.explain(row)
+                codes[row] = self.classes.index(working.label) if working.label else UNDECIDED
+                if abs(top[i]) > _LARGEST_TELLING_LOG:
+                    far_out[row] = working
+                elif working.label is None:
+                    ties.add(two_best)
+            codes[rows][top == -np.inf] = UNDECIDED
+        leads[codes == UNDECIDED] = 0
+        return codes, leads, far_out
+
+
+def _two_best(scores: Floats) -> tuple[Indexes, Floats]:
+    """Each row's best class and second-best score. `argmax` is slow across a few long lines."""
+    best, top = np.zeros(scores.shape[1], np.int16), scores[0]
+    runner_up = np.full_like(top, -np.inf)
+    for c, line in enumerate(scores[1:], 1):
+        np.maximum(best, (line > top) * np.int16(c), out=best)
+        np.maximum(runner_up, np.minimum(line, top), out=runner_up)
+        top = np.maximum(line, top)
+    return best, runner_up

@@ -1,8 +1,9 @@
 """What a table's columns mean: guessed, until the user pins a choice."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from fractions import Fraction
 from typing import Literal
 
 from nbbot import limits, turkish
@@ -28,6 +29,21 @@ Choice = Literal["kind", "aside", "decimal"]
 
 
 @dataclass(frozen=True)
+class Tuning:
+    """How a column departs from the textbook's model."""
+
+    intervals: bool = False
+    """Whether a numeric column is cut into intervals."""
+    given: int | None = None
+    """The position of the column on whose value this one's probabilities also depend."""
+    weight: Fraction = Fraction(1)
+    """The power to which its probabilities are raised; 0 drops it."""
+
+
+UNTUNED = Tuning()
+
+
+@dataclass(frozen=True)
 class Column:
     name: str
     """Unique in its table, and never empty."""
@@ -42,12 +58,18 @@ class Column:
     pinned: frozenset[Choice] = frozenset()
     spellings: dict[str, str] = field(default_factory=dict, hash=False)
     """What the user said a doubtful spelling means: another value, or itself."""
+    tuning: Tuning = UNTUNED
+
+    @property
+    def modelled_as(self) -> Kind:
+        return Kind.INTERVALS if self.kind is Kind.NUMERIC and self.tuning.intervals else self.kind
 
     def with_kind(self, kind: Kind) -> "Column":
-        return replace(self, kind=kind, aside=None, pinned=self.pinned | {"kind", "aside"})
+        return replace(self.with_aside(False), kind=kind, pinned=self.pinned | {"kind", "aside"})
 
     def with_aside(self, aside: bool) -> "Column":
-        return replace(self, aside="chosen" if aside else None, pinned=self.pinned | {"aside"})
+        pinned: frozenset[Choice] = self.pinned | {"aside"}
+        return replace(self, aside="chosen" if aside else None, pinned=pinned, tuning=UNTUNED)
 
     def with_decimal(self, mark: Mark) -> "Column":
         return replace(self, decimal=mark, decimal_in_doubt=False, pinned=self.pinned | {"decimal"})
@@ -89,6 +111,26 @@ class Schema:
         """The positions of the columns that the model reads."""
         return [i for i, c in enumerate(self.columns) if i != self.target and c.aside is None]
 
+    @property
+    def is_tuned(self) -> bool:
+        return any(column.tuning != UNTUNED for column in self.columns)
+
+    def given(self, position: int) -> int | None:
+        """The column that this one depends on, while both are attributes that are counted."""
+        other = self.columns[position].tuning.given
+        usable = other is not None and all(
+            i != self.target
+            and self.columns[i].aside is None
+            and self.columns[i].modelled_as in (Kind.CATEGORICAL, Kind.INTERVALS)
+            for i in (position, other)
+        )
+        return other if usable else None
+
+    def with_tunings(self, tunings: Mapping[int, Tuning]) -> "Schema":
+        """With these columns tuned so, and the others as in the textbook."""
+        columns = (replace(c, tuning=tunings.get(i, UNTUNED)) for i, c in enumerate(self.columns))
+        return replace(self, columns=tuple(columns))
+
     def layouts(self) -> list[list[int]]:
         """The columns that unnamed values may stand for, in order; the likeliest come first."""
         everything = list(range(len(self.columns)))
@@ -113,7 +155,9 @@ class Schema:
         return replace(self, columns=columns)
 
     def with_target(self, position: int) -> "Schema":
-        return replace(self, target=position, target_pinned=True)
+        # A tuning says nothing about another class column.
+        schema = self if position == self.target else self.with_tunings({})
+        return replace(schema, target=position, target_pinned=True)
 
     def with_headings(self, headings: Sequence[str]) -> "Schema":
         tidied = [tidy(heading) for heading in headings]
@@ -133,7 +177,10 @@ class Schema:
     def only(self, positions: Sequence[int]) -> "Schema":
         """These columns, among which is the class."""
         columns = tuple(self.columns[position] for position in positions)
-        return replace(self, columns=columns, target=positions.index(self.target))
+        moved: dict[int | None, int] = {old: new for new, old in enumerate(positions)}
+        tunings = (replace(c.tuning, given=moved.get(c.tuning.given)) for c in columns)
+        kept = replace(self, columns=columns, target=positions.index(self.target))
+        return kept.with_tunings(dict(enumerate(tunings))) if self.is_tuned else kept
 
 
 def position_of(name: str, names: Sequence[str]) -> int | None:

@@ -6,7 +6,8 @@ from nbbot.chat.markup import bold, code
 from nbbot.chat.replies import Button, Reply, in_rows
 from nbbot.datasets.records import Dataset
 from nbbot.tables.numbers import OTHER_MARK
-from nbbot.tables.schema import Column, Kind, Schema
+from nbbot.tables.schema import UNTUNED, Column, Kind, Schema
+from nbbot.views import figures
 from nbbot.views.dataset import title
 from nbbot.views.layout import clip, lines, listing, paragraphs
 
@@ -145,9 +146,20 @@ def _role(schema: Schema, position: int) -> str:
         return "sınıf"
     if column.aside:
         return f"hesaba katılmıyor ({_ASIDE_REASONS[column.aside]})"
-    return KIND_NAMES[column.kind] + (
-        ", büyük/küçük harfe duyarlı" if column.case_sensitive else ""
+    return (
+        KIND_NAMES[column.modelled_as]
+        + (", büyük/küçük harfe duyarlı" if column.case_sensitive else "")
+        + (f" ({tuned})" if (tuned := tuning(schema, position)) else "")
     )
+
+
+def tuning(schema: Schema, position: int) -> str:
+    """A tuned column's weight, and the column that it depends on."""
+    chosen, given = schema.columns[position].tuning, schema.given(position)
+    if chosen == UNTUNED:
+        return ""
+    weight = f"ağırlık {figures.weight(chosen.weight)}"
+    return weight if given is None else f"{weight}; koşul: {clip(schema.columns[given].name, 24)}"
 
 
 def _in_doubt(schema: Schema) -> list[tuple[int, Column]]:

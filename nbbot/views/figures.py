@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from nbbot import turkish
-from nbbot.bayes.explanation import Density, Explanation, Factor, Ratio, Term
+from nbbot.bayes.explanation import Density, Explanation, Factor, Interval, Ratio, Term
 from nbbot.views.layout import clip
 
 DENSITY_FORMULA = "f(x) = e^(−(x−μ)²/(2σ²)) / √(2πσ²)"
@@ -28,9 +28,25 @@ def ratio(factor: Ratio) -> str:
     return f"({factor.hits}+{added})/({factor.total}+{below})"
 
 
-def factor(value: Factor, repeats: int = 1) -> str:
+def factor(value: Factor, exponent: Fraction | int = 1) -> str:
     written = ratio(value) if isinstance(value, Ratio) else turkish.number_from_log(value.log)
-    return written if repeats == 1 else f"({written}){turkish.superscript(repeats)}"
+    if exponent == 1:
+        return written
+    if exponent.denominator == 1:
+        return f"({written}){turkish.superscript(int(exponent))}"
+    return f"({written})^{weight(exponent)}"
+
+
+def weight(value: Fraction | int) -> str:
+    return turkish.number(Fraction(value), 6)
+
+
+def interval(span: Interval, name: str = "x") -> str:
+    """`2,45<x≤4,75`, `x≤2,45` or `x>4,75`."""
+    low, high = (measurement(end) if math.isfinite(end) else "" for end in span)
+    if not high:
+        return f"{name}>{low}" if low else f"her {name}"
+    return f"{low}<{name}≤{high}" if low else f"{name}≤{high}"
 
 
 def measurement(value: float) -> str:
@@ -47,6 +63,11 @@ def mean(value: float, variance: float) -> str:
 
 
 def term_label(term: Term) -> str:
+    """`yaş=orta`; where it depends on another column, `yaş=orta | eğitim=ilk`."""
+    if term.given is not None:
+        return f"{term_label(term._replace(given=None))} | {term_label(term.given)}"
+    if term.interval is not None:
+        return interval(term.interval, clip(term.column, 30))
     if term.is_word:
         return clip(term.value, 24) + (f" ×{term.repeats}" if term.repeats > 1 else "")
     first = term.factors[0]

@@ -4,19 +4,24 @@ from collections.abc import Sequence
 
 from nbbot import turkish
 from nbbot.bayes.counts import CategoricalFeature
-from nbbot.bayes.model import Feature, NaiveBayes
+from nbbot.bayes.intervals import IntervalFeature
+from nbbot.bayes.model import NaiveBayes
 from nbbot.bayes.normal import NumericFeature
 from nbbot.bayes.options import Options
+from nbbot.bayes.text import TextFeature
 from nbbot.chat.markup import bold, length, plain, pre
 from nbbot.chat.replies import File, Reply
 from nbbot.datasets.records import Dataset
 from nbbot.views import figures, steps
+from nbbot.views.columns import tuning
 from nbbot.views.dataset import title
 from nbbot.views.layout import clip, clip_apart, grid, lines, paragraphs
 from nbbot.views.options import smoothing
 
 _MESSAGE_CHARACTERS = 3900
 _MOST_VALUES = 100
+_MOST_GIVEN_VALUES = 20
+_MOST_WORDS = 8
 
 
 def statistics(dataset: Dataset, model: NaiveBayes) -> list[Reply]:
@@ -27,9 +32,8 @@ def statistics(dataset: Dataset, model: NaiveBayes) -> list[Reply]:
     ]
     head = lines(title(dataset), f"Laplace düzeltmesi: {smoothing(options)}")
     heading = bold("Önsel olasılıklar")
-    whole = paragraphs(
-        head, lines(heading, *priors), *(_feature(f, names, options) for f in model.features)
-    )
+    columns = (_feature(model, i, names) for i in range(len(model.features)))
+    whole = paragraphs(head, lines(heading, *priors), *columns)
     if length(whole) <= _MESSAGE_CHARACTERS and len(model.features) <= 40:
         return [Reply(whole)]
     return [
@@ -38,26 +42,71 @@ def statistics(dataset: Dataset, model: NaiveBayes) -> list[Reply]:
     ]
 
 
-def _feature(feature: Feature, names: Sequence[str], options: Options) -> str:
-    heading = bold(clip(feature.column.name))
+def value_labels(feature: CategoricalFeature | IntervalFeature, most: int) -> list[str]:
+    if isinstance(feature, IntervalFeature):
+        return [figures.interval(span) for span in feature.intervals[:most]]
+    return clip_apart(feature.values.labels[:most], 30)
+
+
+def _feature(model: NaiveBayes, i: int, names: Sequence[str]) -> str:
+    feature = model.features[i]
+    tuned = tuning(model.schema, model.schema.attributes[i]) if model.schema.is_tuned else ""
+    heading = bold(clip(feature.column.name)) + (f" ({tuned})" if tuned else "")
     if isinstance(feature, NumericFeature):
-        return lines(heading, _bells(feature, names, options))
-    if isinstance(feature, CategoricalFeature):
-        return lines(heading, _frequencies(feature, names, options))
-    return lines(heading, f"{turkish.count(feature.size)} farklı sözcük")
+        return lines(heading, _bells(feature, names, model.options))
+    if isinstance(feature, TextFeature):
+        return lines(heading, _telling_words(feature, names))
+    assert isinstance(feature, CategoricalFeature | IntervalFeature)
+    return lines(heading, _frequencies(feature, names, model.options), _given(model, i, names))
 
 
-def _frequencies(feature: CategoricalFeature, names: Sequence[str], options: Options) -> str:
-    labels = clip_apart(feature.values.labels[:_MOST_VALUES], 30)
+def _frequencies(
+    feature: CategoricalFeature | IntervalFeature, names: Sequence[str], options: Options
+) -> str:
+    if not feature.counts.k:
+        return "Hiç değer yok."
+    if isinstance(feature, IntervalFeature) and feature.size == 1:
+        return "Sınıfları ayıran bir kesim noktası bulunamadı; sonucu etkilemiyor."
     rows = [
         [label, *map(figures.ratio, feature.counts.ratios(code, options.alpha))]
-        for code, label in enumerate(labels)
+        for code, label in enumerate(value_labels(feature, _MOST_VALUES))
     ]
-    if not rows:
-        return "Hiç değer yok."
     rest = feature.size - len(rows)
     return lines(
         pre(grid(["", *names], rows)), f"ve {turkish.count(rest)} değer daha" if rest else ""
+    )
+
+
+def _given(model: NaiveBayes, i: int, names: Sequence[str]) -> str | None:
+    """A dependent column's table for each value of the column that it depends on."""
+    if (dependence := model.dependences.get(i)) is None:
+        return None
+    own, other = model.features[i], model.features[dependence.given]
+    assert isinstance(own, CategoricalFeature | IntervalFeature)
+    assert isinstance(other, CategoricalFeature | IntervalFeature)
+    labels, tables = value_labels(own, _MOST_GIVEN_VALUES), []
+    for given, condition in enumerate(value_labels(other, _MOST_GIVEN_VALUES)):
+        rows = [
+            [label, *map(figures.ratio, dependence.ratios(code, given, model.options.alpha))]
+            for code, label in enumerate(labels)
+        ]
+        tables += [f"Koşul, {clip(other.column.name)}: {condition}", pre(grid(["", *names], rows))]
+    is_cut_short = max(own.size, other.size) > _MOST_GIVEN_VALUES
+    return lines(*tables, f"(İlk {_MOST_GIVEN_VALUES} değer.)" if is_cut_short else None)
+
+
+def _telling_words(feature: TextFeature, names: Sequence[str]) -> str:
+    telling = (
+        f"{name} ({turkish.count(total)} sözcük): "
+        + (", ".join(f"{clip(w, 24)} ×{turkish.number(r, 2)}" for w, r in words) or "yok")
+        for name, total, words in zip(
+            names, feature.counts.totals.tolist(), feature.telling_words(_MOST_WORDS), strict=True
+        )
+    )
+    return lines(
+        f"{turkish.count(feature.size)} farklı sözcük var. Her sınıfı en çok ele verenler "
+        "(×3: bu sınıfta ötekilerin 3 katı olası):",
+        *telling,
     )
 
 

@@ -9,9 +9,12 @@ from nbbot import turkish
 from nbbot.bayes.explanation import Density, Explanation, Ratio, Term
 from nbbot.chat.markup import bold, pre
 from nbbot.views import figures
-from nbbot.views.layout import clip, clip_apart, grid, lines, paragraphs
+from nbbot.views.layout import clip, clip_apart, grid, lines, listing, paragraphs
 
 _CLASSES_SPELLED_IN_A_SUM = 3
+
+GIVEN = "“a | b” yazan yerde sınıfın yalnızca b olan satırları sayılır: P(a | b, C)."
+WEIGHTS = "İyileştirilmiş model: her çarpanın üssü, sütununun ağırlığı."
 
 _BORROWED = {
     "pooled": "değerlerde yayılım yok; sınıfların ortak varyansı, değer sayısına bölünerek alındı",
@@ -39,14 +42,17 @@ def priors(working: Explanation) -> str:
 def likelihoods(working: Explanation) -> str:
     title, names = bold("2. Koşullu olasılıklar"), class_names(working)
     if not working.terms:
-        return lines(title, "Kullanılabilen değer yok; karar önsel olasılıklara kalıyor.")
+        nothing = "Kullanılabilen değer yok; karar önsel olasılıklara kalıyor."
+        return lines(title, nothing, dropped(working.dropped))
     counted = [term for term in working.terms if isinstance(term.factors[0], Ratio)]
     measured = [term for term in working.terms if isinstance(term.factors[0], Density)]
-    blocks = []
+    blocks: list[str | None] = [_intervals(working.terms)]
     for is_word, group in groupby(counted, lambda term: term.is_word):
         terms = list(group)
         rows = [[figures.term_label(t), *map(figures.factor, t.factors)] for t in terms]
         blocks += [_rule(terms[0], is_word), pre(grid(["", *names], rows))]
+    if any(term.given for term in counted):
+        blocks.append(GIVEN)
     if measured:
         divisor = "n − 1" if working.options.variance == "sample" else "n"
         blocks += [
@@ -55,12 +61,17 @@ def likelihoods(working: Explanation) -> str:
             pre(paragraphs(*(_densities(term, names) for term in measured))),
             *(note for term in measured for note in _borrowed(term, names)),
         ]
-    return lines(title, *blocks)
+    return lines(title, *blocks, dropped(working.dropped))
+
+
+def dropped(columns: Sequence[str]) -> str | None:
+    return f"Ağırlığı 0 olduğu için çarpıma girmeyen: {listing(columns)}." if columns else None
 
 
 def scores(working: Explanation) -> str:
     return lines(
         bold("3. Skorlar: P(X|C) × P(C)"),
+        WEIGHTS if any(term.weight != 1 for term in working.terms) else None,
         *(_score(working, c, name) for c, name in enumerate(class_names(working))),
     )
 
@@ -92,6 +103,18 @@ def _equals_share(working: Explanation, name: str) -> str:
         working.is_exact and turkish.is_exact(working.posterior[name], 3)
     )
     return f"{'=' if exact else '≈'} {share}"
+
+
+def _intervals(terms: Sequence[Term]) -> str:
+    """Which interval each number fell into."""
+    asked = {t.column: t for term in terms for t in (term, term.given) if t is not None}
+    return lines(
+        *(
+            f"{clip(term.column, 30)}={clip(term.value)} → {figures.interval(term.interval)}"
+            for term in asked.values()
+            if term.interval is not None
+        )
+    )
 
 
 def _rule(term: Term, is_word: bool) -> str | None:
@@ -131,7 +154,7 @@ def borrowed_variance(column: str, class_name: str, source: str) -> str:
 
 def _score(working: Explanation, c: int, name: str) -> str:
     prior, terms = working.priors[c], working.terms
-    product = " × ".join(figures.factor(term.factors[c], term.repeats) for term in terms)
+    product = " × ".join(figures.factor(term.factors[c], term.exponent) for term in terms)
     if isinstance(total := working.scores[working.classes[c]], Fraction):
         likelihood = figures.equals_exactly(total / prior.value, with_decimal=False)
         result = figures.equals_exactly(total)

@@ -1,0 +1,177 @@
+"""How well the model does on rows that it has not seen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from nbbot.bayes import held_out, tuning
+from nbbot.bayes.folds import SEED, Folds, Method
+from nbbot.bayes.metrics import ClassScores, Roc, wilson_interval
+from nbbot.bayes.model import NaiveBayes, TooFewClasses, classes_of
+from nbbot.bayes.options import BOOK, Options, Smoothing
+from nbbot.bayes.predictions import UNDECIDED
+from nbbot.tables.cells import Floats, Indexes
+from nbbot.tables.table import Table
+
+# With fewer rows, a tenth of them is too much to learn without.
+_FEWEST_ROWS_FOR_TEN_FOLDS = 50
+
+Progress = Callable[[float], None]
+"""Takes the share of the work that is done."""
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """A row on which the model cannot decide, as on a tie, counts as wrong."""
+
+    table: Table
+    """The rows that have a class."""
+    options: Options
+    folds: Folds
+    seed: int
+    rows: Indexes
+    """Those that were tested. The arrays below follow their order."""
+    predicted: Indexes
+    """Positions in `classes`, or UNDECIDED."""
+    leads: Floats
+    """log(the predicted class's score / the runner-up's)."""
+    tuned: tuning.Choice | None = None
+    """With `tune`, what the search chooses when it is given every row."""
+
+    @property
+    def classes(self) -> list[str]:
+        return self.table.classes.labels
+
+    @property
+    def size(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def actual(self) -> Indexes:
+        return self.table.class_codes[self.rows]
+
+    @property
+    def labels(self) -> list[str | None]:
+        """The prediction for each of `rows`."""
+        return list(np.array([*self.classes, None], object)[self.predicted].tolist())
+
+    @cached_property
+    def is_correct(self) -> np.ndarray:
+        return np.asarray(self.actual == self.predicted)
+
+    @cached_property
+    def correct(self) -> int:
+        return int(np.count_nonzero(self.is_correct))
+
+    @property
+    def accuracy(self) -> float:
+        return self.correct / self.size
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return wilson_interval(self.correct, self.size)
+
+    @cached_property
+    def confusion(self) -> Indexes:
+        """By actual class and predicted class; a last column holds the undecided rows."""
+        width = len(self.classes) + 1
+        cells = self.actual * width + np.where(
+            self.predicted == UNDECIDED, width - 1, self.predicted
+        )
+        return np.bincount(cells, minlength=width * (width - 1)).reshape(-1, width)
+
+    @property
+    def undecided(self) -> int:
+        return int(self.confusion[:, -1].sum())
+
+    @cached_property
+    def by_class(self) -> list[ClassScores]:
+        matrix = self.confusion
+        counts = (matrix.diagonal(), matrix.sum(axis=0), matrix.sum(axis=1))
+        return list(map(ClassScores, self.classes, *(found.tolist() for found in counts)))
+
+    @property
+    def majority(self) -> ClassScores:
+        return max(self.by_class, key=lambda scores: scores.actual)
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always answering with the commonest class."""
+        return self.majority.actual / self.size
+
+    @property
+    def chance(self) -> float:
+        """The accuracy of the same answers, given to the rows at random."""
+        return sum(scores.actual * scores.predicted for scores in self.by_class) / self.size**2
+
+    @property
+    def kappa(self) -> float | None:
+        return (self.accuracy - self.chance) / (1 - self.chance) if self.chance < 1 else None
+
+    @property
+    def positive(self) -> ClassScores:
+        """The class that the ROC curve looks for: the rarer one."""
+        return min(self.by_class, key=lambda scores: scores.actual)
+
+    @cached_property
+    def roc(self) -> Roc | None:
+        """For two classes, both of which were tested."""
+        if len(self.classes) != 2 or not self.positive.actual:
+            return None
+        positive = self.classes.index(self.positive.name)
+        # Log odds rank rows whose posteriors have run out to 1; rounding keeps equal ones equal.
+        odds = np.where(self.predicted == positive, self.leads, -self.leads).round(7)
+        return Roc.of(odds[self.actual == positive], odds[self.actual != positive])
+
+    @property
+    def auc(self) -> float | None:
+        return self.roc.auc if self.roc else None
+
+
+def usual_folds(table: Table) -> Method:
+    return "loo" if len(table) - len(table.questions) < _FEWEST_ROWS_FOR_TEN_FOLDS else 10
+
+
+def evaluate(
+    table: Table,
+    folds: Method = 10,
+    smoothing: Smoothing | None = None,
+    tune: bool = False,
+    *,
+    options: Options = BOOK,
+    seed: int = SEED,
+    progress: Progress | None = None,
+) -> Evaluation:
+    """Stratified cross-validation; `folds` may also be "loo", or "split" for 70/30.
+
+    `smoothing` overrides that of `options`, which is "auto". With `tune`, each fold is judged by a
+    model that was tuned on the other folds alone.
+    """
+    table, options = table.labelled, options.with_smoothing(smoothing)
+    if len(table.classes) < 2:
+        raise TooFewClasses(table.classes.labels)
+    dealt = Folds.of(classes_of(table), folds, seed)
+
+    def fit(training: Table) -> NaiveBayes:
+        if not tune:
+            return NaiveBayes.fit(training, options)
+        choice = tuning.search(training, options)
+        return NaiveBayes.fit(replace(training, schema=choice.schema), choice.options)
+
+    if not tune and held_out.is_subtractable(table.schema):
+        judged = held_out.by_subtraction(table, dealt, options)
+    else:
+        judged = held_out.by_refitting(table, dealt, fit)
+    predicted, leads = np.empty(len(table), np.int16), np.empty(len(table))
+    tested, done = np.flatnonzero(dealt.of_rows < dealt.tested), 0
+    for rows, codes, margins in judged:
+        predicted[rows], leads[rows] = codes, margins
+        done += len(rows)
+        if progress is not None:
+            progress(done / len(tested))
+    if len(tested) < len(table):
+        predicted, leads = predicted[tested], leads[tested]
+    tuned = tuning.search(table, options) if tune else None
+    return Evaluation(table, options, dealt, seed, tested, predicted, leads, tuned)

@@ -1,0 +1,65 @@
+"""Which rows are tested together."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from nbbot.bayes.groups import Groups
+from nbbot.errors import InputError
+from nbbot.tables.cells import Indexes
+
+SEED = 1
+MOST_FOLDS = 100
+TEST_SHARE = 0.3
+
+Method = int | Literal["loo", "split"]
+"""A number of folds, leave-one-out, or one 70/30 split."""
+
+
+@dataclass
+class BadFolds(InputError):
+    typed: str
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    method: Method
+    of_rows: Indexes
+    """Each row's fold."""
+    tested: int
+    """The number of folds that are tested. In a split, the training rows are one more."""
+
+    @classmethod
+    def of(cls, classes: Groups, method: Method, seed: int = SEED) -> "Folds":
+        """Stratified: each class is shuffled and then dealt out, as cards are."""
+        size = len(classes.codes)
+        if method == "loo" or (isinstance(method, int) and method >= size):
+            return cls("loo", np.arange(size), size)
+        if method == "split":
+            # Of every ten rows, three are tested: the second, the fifth or sixth, and the ninth.
+            hand = np.diff(np.floor(np.arange(11) * TEST_SHARE + 0.5)) == 0
+        elif isinstance(method, int) and 2 <= method <= MOST_FOLDS:
+            hand = np.arange(method)
+        else:
+            raise BadFolds(str(method))
+        dealt = np.tile(hand.astype(np.uint8), size // len(hand) + 1)[:size]
+        of_rows = np.empty(size, np.uint8)
+        of_rows[shuffled_by_class(classes, seed)] = dealt
+        return cls(method, of_rows, 1 if method == "split" else method)
+
+
+def shuffled_by_class(classes: Groups, seed: int = SEED) -> Indexes:
+    """The rows of one class after another, each in a random order."""
+    # RandomState's numbers stay the same in every version of NumPy.
+    random, rows = np.random.RandomState(seed), np.arange(len(classes.codes))[classes.order]
+    for classmates in np.split(rows, np.cumsum(classes.sizes)[:-1]):
+        random.shuffle(classmates)
+    return rows
+
+
+def sample_rows(classes: Groups, most: int) -> Indexes:
+    """At most this many rows, ascending, with the classes in proportion."""
+    if (size := len(classes.codes)) <= most:
+        return np.arange(size)
+    return np.sort(shuffled_by_class(classes)[np.linspace(0, size - 1, most).astype(int)])

@@ -1,0 +1,136 @@
+"""The search for a better model that can still be worked by hand.
+
+Every candidate is judged by leave-one-out within the rows that the search is given.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from nbbot.bayes.folds import sample_rows
+from nbbot.bayes.forms import Form, dependent_forms, single_forms
+from nbbot.bayes.groups import Groups
+from nbbot.bayes.held_out import left_out_priors
+from nbbot.bayes.model import classes_of
+from nbbot.bayes.options import Options
+from nbbot.bayes.weights import fit_weights
+from nbbot.tables.cells import Floats
+from nbbot.tables.schema import Schema, Tuning
+from nbbot.tables.table import Table
+
+_ALPHAS = (Fraction(1), Fraction(1, 2), Fraction(1, 10))
+_RESTING_WEIGHT = 0.5
+_WEIGHT_STEP = Fraction(1, 20)
+_LOWEST_LOG_PRIOR = -12
+
+# These bound the time and the memory: a larger table is searched on a sample of its rows.
+_MOST_COLUMNS = 200
+_MOST_ROWS = 10_000
+_FEWEST_SAMPLED_ROWS = 400
+_MOST_CELLS = 2_000_000
+"""Columns × classes × rows."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    schema: Schema
+    options: Options
+
+
+def search(table: Table, options: Options) -> Choice:
+    """Choose α and, for each column, its form and its weight. An earlier tuning is ignored."""
+    schema = table.schema.with_tunings({})
+    table = _sample(table.labelled)
+    classes, smoothed = classes_of(table), options.with_smoothing(1)
+    if classes.count < 2:
+        return Choice(schema, options)
+    forms = _ranked(
+        [
+            form
+            for i in schema.attributes
+            for form in single_forms(i, schema.columns[i], table.cells[i], classes)
+        ],
+        classes,
+        smoothed,
+    )
+    if not forms:
+        return Choice(schema, options)
+    forms += dependent_forms(forms, classes)
+
+    # All forms compete in one model, and each column keeps the one that earns the most weight.
+    weights, _ = _weigh(forms, classes, smoothed, np.full(len(forms), min(0.3, 3 / len(forms))))
+    chosen = _one_for_each_column(forms, weights)
+    forms, start = [forms[i] for i in chosen], weights[chosen]
+    trials = []
+    for alpha in _ALPHAS:
+        start, loss = _weigh(forms, classes, options.with_smoothing(alpha), start)
+        trials.append((loss, -alpha, start))
+    _, alpha, weights = min(trials)
+    tunings = _tunings(schema, forms, weights)
+    if not any(tuning.weight for tuning in tunings.values()):
+        return Choice(schema, options)
+    return Choice(schema.with_tunings(tunings), options.with_smoothing(-alpha))
+
+
+def _sample(table: Table) -> Table:
+    cells_in_a_row = min(len(table.schema.attributes), _MOST_COLUMNS) * len(table.classes)
+    most = min(_MOST_ROWS, max(_FEWEST_SAMPLED_ROWS, _MOST_CELLS // cells_in_a_row))
+    return table if len(table) <= most else table.take(sample_rows(classes_of(table), most))
+
+
+def _ranked(forms: Sequence[Form], classes: Groups, options: Options) -> list[Form]:
+    """The forms of as many columns as there is room for, those that say most on their own first."""
+    priors, rows = _priors(classes, options), np.arange(len(classes.codes))
+
+    def loss(form: Form) -> float:
+        scores = priors + form.evidence(classes, options)
+        return float((np.log(np.exp(scores).sum(axis=0)) - scores[classes.codes, rows]).sum())
+
+    ranked = sorted(forms, key=loss)
+    room = min(_MOST_COLUMNS, _MOST_CELLS // priors.size)
+    kept = set(list(dict.fromkeys(form.position for form in ranked))[:room])
+    return [form for form in ranked if form.position in kept]
+
+
+def _priors(classes: Groups, options: Options) -> Floats:
+    return np.maximum(left_out_priors(classes, slice(None), options), _LOWEST_LOG_PRIOR)
+
+
+def _weigh(
+    forms: Sequence[Form], classes: Groups, options: Options, start: Floats
+) -> tuple[Floats, float]:
+    priors = _priors(classes, options)
+    logs = np.empty((len(forms), *priors.shape), np.float32)
+    for i, form in enumerate(forms):
+        logs[i] = form.evidence(classes, options)
+    rivals = Counter(form.position for form in forms)
+    resting = np.array([_RESTING_WEIGHT / rivals[form.position] for form in forms])
+    return fit_weights(logs, priors, classes.codes, resting, start)  # type: ignore[arg-type]
+
+
+def _one_for_each_column(forms: Sequence[Form], weights: Floats) -> list[int]:
+    """The heaviest first. A column cannot be a curve if another depends on its intervals."""
+    chosen: dict[int, int] = {}
+    is_cut: dict[int, bool] = {}
+    for i in np.argsort(-weights, kind="stable").tolist():
+        form = forms[i]
+        needs = {part.position: part.is_cut for part in (form, form.given) if part}
+        if form.position not in chosen and all(
+            is_cut.get(c, cut) == cut for c, cut in needs.items()
+        ):
+            chosen[form.position] = i
+            is_cut |= needs
+    return list(chosen.values())
+
+
+def _tunings(schema: Schema, forms: Sequence[Form], weights: Floats) -> dict[int, Tuning]:
+    """A column that has no form, or whose weight rounds to 0, is dropped."""
+    tunings = dict.fromkeys(schema.attributes, Tuning(weight=Fraction(0)))
+    for form, weight in zip(forms, weights.tolist(), strict=True):
+        rounded = round(weight / _WEIGHT_STEP) * _WEIGHT_STEP
+        given = form.given.position if form.given and rounded else None
+        tunings[form.position] = Tuning(form.is_cut, given, rounded)
+    return tunings
