@@ -1,5 +1,5 @@
-"""Placeholder."""
+"""The commands that take or give files, and those that share a dataset."""
 
-from nbbot.commands.request import Command
+from nbbot.commands import exporting, file_answers, sharing, uploading
 
-COMMANDS: tuple[Command, ...] = ()
+COMMANDS = (*uploading.COMMANDS, *file_answers.COMMANDS, *exporting.COMMANDS, *sharing.COMMANDS)

@@ -9,13 +9,12 @@ from statistics import median
 import numpy as np
 import pyarrow.compute as pc
 
+from nbbot.tables.arrays import holds, matching
 from nbbot.tables.cells import Cells
 from nbbot.tables.numbers import (
     OTHER_MARK,
     Mark,
     find_numbers,
-    holds,
-    matching,
     read_strictly,
     with_marks_swapped,
 )
@@ -34,7 +33,7 @@ class MarkEvidence:
     @classmethod
     def of(cls, cells: Cells, sample: Iterable[str]) -> "MarkEvidence":
         evidence = cls()
-        if _has_marks(cells):
+        if holds(cells.array, ".,"):
             evidence._hear(sample)
             if not evidence.votes:
                 evidence._hear(_telling_cells(cells))
@@ -81,16 +80,12 @@ class MarkEvidence:
 
 def written_with(wanted: Mark, cells: Cells, mark: Mark) -> Cells:
     """The numbers that `mark` reads, rewritten for `wanted`. Other cells stay as they are."""
-    if not _has_marks(cells) or (mark == wanted and not holds(cells.array, OTHER_MARK[mark])):
+    if not holds(cells.array, OTHER_MARK[mark] if mark == wanted else ".,"):
         return cells
     swap = find_numbers(cells.array, OTHER_MARK[wanted])
     if mark == wanted:
         swap &= ~find_numbers(cells.array, wanted)
     return Cells(pc.if_else(swap, with_marks_swapped(cells.array), cells.array))
-
-
-def _has_marks(cells: Cells) -> bool:
-    return any(holds(cells.array, mark) for mark in OTHER_MARK)
 
 
 def _telling_cells(cells: Cells) -> list[str]:

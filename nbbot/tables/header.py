@@ -39,7 +39,9 @@ def looks_like_header(first: Row, below: Sequence[Row], established: int = 0) ->
 
 def _without_echoes(first: Row, below: list[Row]) -> list[Row]:
     """Drop a header repeated on every page, but not a data row that merely occurs twice."""
-    others = [row for row in below if list(row) != list(first)]
+    # Where files were joined, an echo starts with a byte order mark.
+    start = first[0].strip('\ufeff"')
+    others = [row for row in below if (row[0].strip('\ufeff"'), *row[1:]) != (start, *first[1:])]
     echoes = len(below) - len(others)
     if not echoes or len(others) < max(5, 3 * echoes) or list(below[0]) == list(first):
         return below
@@ -78,7 +80,7 @@ def _odds(cell: str, column: Sequence[str], numbered: bool) -> float:
         mistyped_number = sum(map(str.isdigit, folded)) > len(folded) / 2
         return 1 if mistyped_number else 100 * usual
     if len(folded.split()) <= 2 and fmean(len(value.split()) for value in values) >= 4:
-        return 5 * usual
+        return 2.5 * usual
     # Good-Turing: a new value is about as likely as the values that occur once.
     singles = sum(n == 1 for n in values.values())
     return usual if singles == rows else usual * (rows + 1) / (singles + 0.5)

@@ -118,10 +118,9 @@ def _likeness(known: Table, table: Table, places: Places) -> int:
         if column.kind.holds_numbers:
             likeness -= len(cells.strays(column.decimal))
         else:
-            likeness -= np.count_nonzero(
-                Vocabulary.of(known.cells[position]).codes(cells) == MISSING
-            )
-    return int(likeness)
+            codes = Vocabulary.of(known.cells[position]).codes(cells)
+            likeness -= int(np.count_nonzero(codes == MISSING))
+    return likeness
 
 
 def _with_marks(known: Table, table: Table, places: Places) -> Table:

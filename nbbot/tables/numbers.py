@@ -9,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from nbbot.tables.arrays import Mask, as_mask, holds, matching, raw
+
 Mark = Literal[".", ","]
 """A decimal mark. The other sign groups thousands."""
 
@@ -75,8 +77,7 @@ def read_column_strictly(cells: pa.Array, mark: Mark) -> NDArray[np.float64]:
     digits = cells if readable.all() else cells.filter(readable)
     if holds(digits, "("):
         digits = pc.list_element(pc.split_pattern(digits, "(", max_splits=1), 0)
-    is_signed = holds(digits, "-") or holds(digits, "−")
-    signs = np.where(matching(digits, _NEGATIVE), -1, 1) if is_signed else 1
+    signs = np.where(matching(digits, _NEGATIVE), -1, 1) if holds(digits, "-−") else 1
     digits = pc.utf8_trim(digits, _AROUND_DIGITS)
     for grouping in OTHER_MARK[mark] + _SPACES:
         if holds(digits, grouping):
@@ -86,46 +87,22 @@ def read_column_strictly(cells: pa.Array, mark: Mark) -> NDArray[np.float64]:
     return values
 
 
-def find_numbers(cells: pa.Array, mark: Mark) -> NDArray[np.bool_]:
+def find_numbers(cells: pa.Array, mark: Mark) -> Mask:
     """Which cells are written as numbers with this very mark."""
     return matching(cells, _PATTERNS[mark])
 
 
-def find_blanks(cells: pa.Array) -> NDArray[np.bool_]:
+def find_blanks(cells: pa.Array) -> Mask:
     """`is_blank` for every cell at once."""
     return as_mask(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), pa.array(_BLANKS)))
 
 
-def matching(cells: pa.Array, pattern: str) -> NDArray[np.bool_]:
-    return as_mask(pc.match_substring_regex(cells, pattern))
-
-
-def as_mask(booleans: pa.Array) -> NDArray[np.bool_]:
-    return np.asarray(booleans.to_numpy(zero_copy_only=False))
-
-
-def holds(cells: pa.Array, sign: str) -> bool:
-    """Whether any cell has this character, found without visiting the cells one by one."""
-    text, wanted = _raw(cells)[1], sign.encode()
-    # The search for a single byte is many times quicker, and mostly settles it.
-    return wanted[:1] in text and wanted in text
-
-
 def with_marks_swapped(cells: pa.Array) -> pa.Array:
     """Dots for commas, and commas for dots."""
-    offsets, text = _raw(cells)
+    offsets, text = raw(cells)
     return pa.StringArray.from_buffers(
-        len(cells), pa.py_buffer(offsets - offsets[0]), pa.py_buffer(text.translate(_SWAPPED_MARKS))
+        len(cells), pa.py_buffer(offsets), pa.py_buffer(text.translate(_SWAPPED_MARKS))
     )
-
-
-def _raw(cells: pa.Array) -> tuple[NDArray[np.int32], bytes]:
-    """Where each cell starts, and the bytes of them all."""
-    if not len(cells):
-        return np.zeros(1, np.int32), b""
-    _, starts, text = cells.buffers()
-    offsets = np.frombuffer(starts, np.int32, len(cells) + 1, 4 * cells.offset)
-    return offsets, b"" if text is None else text[offsets[0] : offsets[-1]].to_pybytes()
 
 
 def _read_plain(cells: pa.Array, mark: Mark) -> NDArray[np.float64] | None:
@@ -136,7 +113,7 @@ def _read_plain(cells: pa.Array, mark: Mark) -> NDArray[np.float64] | None:
         cells = with_marks_swapped(cells)
     if holds(cells, " "):
         cells = pc.ascii_trim(cells, " ")
-    if not np.diff(_raw(cells)[0]).all() or any(holds(cells, sign) for sign in "?A"):
+    if holds(cells, "?A") or not np.diff(raw(cells)[0]).all():
         cells = pc.if_else(pc.is_in(cells, pa.array(["", "?", "NA"])), None, cells)
     try:
         # A cast that fails is slow for every cell that it cannot read, so a few go first.

@@ -19,9 +19,9 @@ _WORD = re.compile(r"\S*[^\W\d_]\S*")
 
 
 class Profile:
-    def __init__(self, cells: Cells) -> None:
+    def __init__(self, cells: Cells, mark: Mark = ".") -> None:
         self.cells = cells
-        self.mark: Mark = "."
+        self.mark = mark
 
     @cached_property
     def sample(self) -> list[str]:

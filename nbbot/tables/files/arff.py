@@ -15,21 +15,19 @@ from nbbot.tables.schema import Column, Kind
 from nbbot.tables.values import Vocabulary
 
 SETTINGS_COMMENT = "% nbbot "
-ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 _START = re.compile(rb"(?:\s++|%[^\r\n]*+)*+@(?:relation|attribute)\s", re.IGNORECASE)
 _QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
 _ATTRIBUTE = re.compile(
-    rf"@attribute\s++({_QUOTED}|[^{{]+?)\s*+(?:(\{{.*)|(?<=[\s'\"])"
+    rf"@attribute\s++({_QUOTED}|(?:[^{{\s]++\s*+)+?)\s*+(?:(\{{.*)|(?<=[\s'\"])"
     r"(numeric|real|integer|string|date)\b.*)",
     re.IGNORECASE,
 )
 _VALUE = re.compile(rf"[ \t]*+(?:({_QUOTED})\s*+(?:%.*)?|([^,]*+))(?:,|$)")
 _SPARSE_VALUE = re.compile(rf"\s*+([0-9]{{1,9}})\s++({_QUOTED}|[^,]*+)\s*+(?:,|$)")
 _BLANK_SEPARATED = re.compile(rf"{_QUOTED}|\S+")
-_TAIL = re.compile(r""",\s*+\{[0-9. ]++\}\s*+$|\s%[^'",]*+$""")
+_TAIL = re.compile(r""",\s*+\{[0-9. ]++\}\s*+$|\s%[^'",%]*+$""")
 _UNESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
-_LONGEST_DECLARATION = 500
 
 
 def is_arff(text: bytes) -> bool:
@@ -80,7 +78,7 @@ def _whole_declaration(line: str, rest: Iterator[str]) -> str:
 
 def _attribute(line: str, number: int) -> tuple[Column, str]:
     """A column, and the value that a sparse row means by leaving it out."""
-    found = _ATTRIBUTE.match(line[:_LONGEST_DECLARATION])
+    found = _ATTRIBUTE.match(line)
     if found is None:
         raise BadArff(number)
     column = Column(_unquoted(found[1]), pinned=frozenset({"kind"}))

@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from nbbot.tables.cells import Cells
+from nbbot.tables.arrays import holds
+from nbbot.tables.cells import Cells, Indexes
 from nbbot.tables.files import formulas
 from nbbot.tables.files.errors import UnclosedQuote
 from nbbot.tables.files.grid import Dialect, Grid, Origin, parse
@@ -22,7 +23,6 @@ from nbbot.tables.files.separators import (
     sample_rows,
     with_sentences_rejoined,
 )
-from nbbot.tables.numbers import holds
 
 IsOneColumn = Callable[[list[list[str]]], bool]
 """Given the first rows, whether they were cut where they should have stayed whole."""
@@ -30,8 +30,9 @@ IsOneColumn = Callable[[list[list[str]]], bool]
 _SAMPLE_BYTES = 32_000
 _SAMPLE_OF_LONG_LINES = re.compile(rb"(?:[^\r\n]{0,50000}+[\r\n]*+){12}")
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -!#-~])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-_SINGLE_QUOTED = re.compile(r"(?m)(?:^|,)'[^'\r\n]+'(?:,|\r|$)")
+_SINGLE_QUOTED = re.compile(r"(?:^|[,\r\n])'[^'\r\n]+',|,'[^'\r\n]+'[\r\n]")
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+(?:"|\Z)')
+_QUOTED_HEADER = re.compile(r'(?:"(?:[^"]|"")*+";)++"(?:[^"]|"")*+"\r\n')
 
 
 def read_delimited(text: bytes, is_one_column: IsOneColumn | None = None) -> Grid:
@@ -39,28 +40,36 @@ def read_delimited(text: bytes, is_one_column: IsOneColumn | None = None) -> Gri
     if stated := _SEPARATOR_LINE.match(text):
         text = text[stated.end() :]
     sample = _sample(text)
-    cut = cut_at(stated[1].decode(), sample) if stated else best_cut(sample)
-    if is_one_column and is_one_column(sample_rows(sample, Dialect(cut.separator))):
-        cut = cut_at(NO_SEPARATOR, sample)
-    dialect = Dialect(cut.separator)
-    if cut.separator == " ":
+    if _is_export(sample):
+        return replace(_grid(text, Dialect(";")), is_bare=True)
+    separator = stated[1].decode() if stated else best_cut(sample).separator
+    if is_one_column and is_one_column(sample_rows(sample, Dialect(separator))):
+        separator = NO_SEPARATOR
+    if separator == " ":
         text = _with_single_spaces(text)
-    if (
-        '"' not in sample
-        and _SINGLE_QUOTED.search(sample)
-        and is_well_quoted(text, Dialect(",", "'"))
-    ):
-        dialect = Dialect(cut.separator, "'")
-    elif not is_well_quoted(text, dialect):
-        text = requoted(text, cut.separator)
-    cut = cut_at(cut.separator, _sample(text), dialect.quote)
+    if _has_single_quotes(sample) and is_well_quoted(text, Dialect(separator, "'")):
+        return _grid(text, Dialect(separator, "'"))
+    grid = _grid(text, Dialect(separator))
+    if (line := _swallowing_line(grid)) is None:
+        return grid
+    if separator != "\t":
+        raise UnclosedQuote(line)
+    return _grid(requoted(text, separator), Dialect(separator))
+
+
+def _grid(text: bytes, dialect: Dialect) -> Grid:
+    if not is_well_quoted(text, dialect):
+        text = requoted(text, dialect.separator)
+    cut = cut_at(dialect.separator, _sample(text), dialect.quote)
     room = min(cut.widest - cut.width, cut.width + 8) + 1
     grid = parse(text, dialect, cut.width, room, partial(_mended, cut))
-    if dialect.quote.encode() in text:
-        grid = _with_true_lines(grid, cut)
-    columns = [formulas.unguarded(cells) for cells in grid.columns]
-    origin = Origin(separator=cut.separator.strip(NO_SEPARATOR))
-    return replace(grid, columns=columns, origin=origin, is_bare=_is_export(sample, cut))
+    breaks = sum(map(_line_breaks, grid.columns), np.zeros(1, np.int32))
+    return replace(
+        grid,
+        columns=[formulas.unguarded(cells) for cells in grid.columns],
+        lines=grid.lines + (breaks.cumsum(dtype=np.int32) - breaks),
+        origin=Origin(separator=dialect.separator.strip(NO_SEPARATOR)),
+    )
 
 
 def _sample(text: bytes) -> str:
@@ -90,36 +99,48 @@ def _mended(cut: Cut, cells: list[str]) -> list[str]:
     return mended if len(mended) == cut.width else cells
 
 
-def _with_true_lines(grid: Grid, cut: Cut) -> Grid:
-    """Count the line breaks inside quoted cells."""
-    breaks = np.zeros(len(grid.lines), np.int32)
-    broken: list[tuple[Cells, int]] = []
-    for cells in grid.columns:
-        if holds(cells.array, "\n") or holds(cells.array, "\r"):
-            found = np.maximum(*(pc.count_substring(cells.array, end).to_numpy() for end in "\n\r"))
-            breaks += found
-            broken += [(cells, int(row)) for row in np.flatnonzero(found)[:20]]
-    lines = grid.lines + breaks.cumsum(dtype=np.int32) - breaks
-    if broken and all(_swallowed_rows(cells[row], cut) for cells, row in broken):
-        raise UnclosedQuote(int(lines[min(row for _, row in broken)]))
-    return replace(grid, lines=lines)
+def _line_breaks(cells: Cells) -> Indexes:
+    """How many each cell has in it; a single 0 if none has any."""
+    if not holds(cells.array, "\n\r"):
+        return np.zeros(1, np.int32)
+    feeds, returns = (pc.count_substring(cells.array, end).to_numpy() for end in "\n\r")
+    return np.asarray(np.where(feeds, feeds, returns))
 
 
-def _swallowed_rows(cell: str, cut: Cut) -> bool:
-    """Whether a cell runs from one stray quote to another, with whole rows between them."""
-    first, *whole, last = [line.count(cut.separator) for line in f"{cell}.".splitlines()]
-    return (
-        f"{cut.separator} " not in cell
-        and all(count == cut.width - 1 for count in (*whole, first + last))
-        and cell.count(cut.separator) >= 3
-    )
+def _swallowing_line(grid: Grid) -> int | None:
+    """Where one stray quote was closed by another, with whole rows between them."""
+    broken = np.flatnonzero(np.diff(grid.lines, append=-1) != 1)[:20]
+    cells = [
+        (cell, int(grid.widths[row]), int(grid.lines[row]))
+        for row, values in zip(broken, grid.rows(broken), strict=True)
+        for cell in values
+        if "\n" in cell or "\r" in cell
+    ]
+    separator = grid.origin.separator or NO_SEPARATOR
+    if cells and all(_holds_rows(cell, separator, width) for cell, width, _ in cells):
+        return cells[0][2]
+    return None
 
 
-def _is_export(sample: str, cut: Cut) -> bool:
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
+    first, *whole, last = [line.count(separator) for line in f"{cell}.".splitlines()]
+    is_prose = separator != "\t" and (f"{separator} " in cell or cell.count(separator) < 3)
+    return not is_prose and all(count == width - 1 for count in (*whole, first + last))
+
+
+def _has_single_quotes(sample: str) -> bool:
+    """As in the CSV files that Weka saves."""
+    return '"' not in sample and _SINGLE_QUOTED.search(sample) is not None
+
+
+def _is_export(sample: str) -> bool:
     """Our own files quote every heading, and of the other cells only those that need it."""
-    header = re.match(r'(?:"(?:[^"]|"")*+";)+"(?:[^"]|"")*+"\r?\n', sample)
-    if header is None or cut.separator != ";" or not cut.fits_first:
+    if (header := _QUOTED_HEADER.match(sample)) is None:
         return False
-    quoted = _QUOTED.findall(sample, header.end())[:-1]
-    has_bare_cells = _QUOTED.sub("", sample[header.end() :]).strip(";\r\n")
-    return bool(has_bare_cells) and all(re.search('[;,\t|"\r\n]', cell[1:-1]) for cell in quoted)
+    rest = sample[header.end() :]
+    quoted, bare = _QUOTED.findall(rest)[:-1], _QUOTED.sub("", rest)
+    return (
+        all(re.search('[;"\r\n]', cell[1:-1]) for cell in quoted)
+        and bare.strip(";\r\n") != ""
+        and bare.partition("\n")[0].count(";") == _QUOTED.sub("", header[0]).count(";")
+    )

@@ -30,7 +30,7 @@ _JSON = re.compile(rb'\s*(?:\[\s*[\[{]|\{\s*")')
 _MARKUP = re.compile(rb"\s*<(?:\?xml|!doctype|!--|html|head|meta|style|body|div|table)", re.I)
 
 
-def read_grid(content: bytes, sheet: str | None, is_one_column: IsOneColumn | None) -> Grid:
+def read_grid(content: bytes, is_one_column: IsOneColumn | None, sheet: str | None) -> Grid:
     if len(content) > limits.FILE_BYTES:
         raise PastLimit("file", limits.FILE_BYTES)
     if content.startswith(_WORKBOOKS):
@@ -43,7 +43,7 @@ def read_grid(content: bytes, sheet: str | None, is_one_column: IsOneColumn | No
 
 
 def _read_text(text: bytes, is_one_column: IsOneColumn | None) -> Grid:
-    if not text or text.isspace():
+    if not text.lstrip(b",; \t\r\n"):
         raise EmptyFile
     if _JSON.match(text):
         raise NotATable("json")

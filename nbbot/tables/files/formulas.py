@@ -6,15 +6,15 @@ one apostrophe off always gives the cell back.
 
 import pyarrow.compute as pc
 
+from nbbot.tables.arrays import holds
 from nbbot.tables.cells import Cells
-from nbbot.tables.numbers import holds
 
 _FORMULA = r"'*\s*[=+@-]"
 _HARMLESS = r"^\s*[+-][0-9.,]*(?:[eE][-+]?[0-9]+)?\s*$"
 
 
 def guarded(cells: Cells) -> Cells:
-    if not any(holds(cells.array, sign) for sign in "=+@-"):
+    if not holds(cells.array, "=+@-"):
         return cells
     risky = pc.and_not(
         pc.match_substring_regex(cells.array, f"^{_FORMULA}"),

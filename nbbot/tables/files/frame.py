@@ -6,21 +6,21 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from nbbot import limits
 from nbbot.errors import PastLimit
+from nbbot.tables.arrays import Mask, as_mask, holds
 from nbbot.tables.cells import Cells, Indexes
 from nbbot.tables.files import notes
 from nbbot.tables.files.errors import EmptyFile, Reason, Skipped
 from nbbot.tables.files.grid import Grid
 from nbbot.tables.header import ROWS_TO_LOOK_AT, Row
-from nbbot.tables.numbers import as_mask, holds, read_number
+from nbbot.tables.numbers import read_number
 
-Mask = NDArray[np.bool_]
 IsHeader = Callable[[Row, Sequence[Row]], bool]
 
 _MOST_TITLE_ROWS = 40
+_MOST_FULL_TITLES = 3
 _CELLS_TO_LOOK_AT = 20_000
 
 
@@ -71,8 +71,8 @@ class _Search:
         headings, width = [""] * len(self.grid.columns), self._usual_width
         if has_header:
             headings, width = self._headings(first, body)
-        held = self.filled.any(axis=1)
-        written = [i for i, heading in enumerate(headings) if heading.strip() or held[i]]
+        held = set(np.flatnonzero(self.filled.any(axis=1)).tolist())
+        written = [i for i, heading in enumerate(headings) if heading.strip() or i in held]
         positions = self._table_columns(headings, [i for i in written if i < width])
         if len(positions) > limits.COLUMNS:
             raise PastLimit("columns", limits.COLUMNS)
@@ -110,10 +110,16 @@ class _Search:
         fuller = np.flatnonzero(fullness[: len(best_above)] > best_above)
         candidates = [int(i) for i in fuller if counts[i] >= min(2, len(solid))] or [0]
         if header is not False:
-            for start in reversed(candidates):
+            for start in sorted({*candidates, *self._after_a_gap(rows)}, reverse=True):
                 if 2 * counts[start] >= len(solid) and is_header(rows[start], rows[start + 1 :]):
                     return start, True
         return next((i for i in candidates if 2 * counts[i] > len(solid)), 0), bool(header)
+
+    def _after_a_gap(self, rows: Sequence[Row]) -> list[int]:
+        """A title as full as the header still leaves a blank row under itself."""
+        steps = np.diff(self._top[: _MOST_FULL_TITLES + 2]).tolist()
+        starts = (i for i in range(1, len(steps)) if steps[i - 1] > 1 and steps[i] == 1)
+        return [i for i in starts if rows[i] not in rows[:i]]
 
     def _headings(self, row: int, body: Indexes) -> tuple[list[str], int]:
         """A heading for each column, and how many cells a row may have."""
@@ -175,7 +181,7 @@ class _Search:
 def _filled(cells: Cells) -> Mask:
     """Which cells hold more than spaces."""
     filled: Mask = pc.binary_length(cells.array).to_numpy() > 0
-    if any(holds(cells.array, space) for space in " \t\u00a0"):
+    if holds(cells.array, " \t\u00a0"):
         filled &= ~as_mask(pc.utf8_is_space(cells.array))
     return filled
 

@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from nbbot import turkish
+from nbbot.tables.arrays import Mask, as_mask
 from nbbot.tables.cells import Cells, Indexes
-from nbbot.tables.numbers import as_mask, is_blank, read_number
+from nbbot.tables.numbers import is_blank, read_number
 
 _LAST_ROWS = 60
 _LAST_CELLS = 6000
@@ -36,7 +36,7 @@ def repeated_headers(columns: Sequence[Cells], headings: Sequence[str]) -> Index
     return rows
 
 
-def find_notes(columns: Sequence[Cells], counts: Indexes, uneven: NDArray[np.bool_]) -> Indexes:
+def find_notes(columns: Sequence[Cells], counts: Indexes, uneven: Mask) -> Indexes:
     """`counts` has the number of filled cells in each row, and 0 for a row that is out already."""
     rows, width = np.flatnonzero(counts), len(columns)
     if len(rows) < 2 or width < 2:

@@ -13,7 +13,7 @@ from nbbot.tables.files.grid import Dialect
 
 
 def is_well_quoted(text: bytes, dialect: Dialect) -> bool:
-    """Whether every cell that starts with a quote ends with it. One inside, as in 5'11", is text."""
+    """Whether each cell that starts with a quote ends with it. The one in 5'11" is text."""
     quote, ends = dialect.quote, f"\\x{ord(dialect.separator):02x}\\r\\n"
     if quote.encode() not in text:
         return True
@@ -53,8 +53,8 @@ def requoted(text: bytes, separator: str) -> bytes:
 
 def _quoted_cell(separator: str) -> re.Pattern[bytes]:
     ends = re.escape(f"{separator}\r\n")
-    # Among stray quotes and tabs, a cell that seems to span lines has swallowed them.
-    stop = ends if separator == "\t" else ""
+    # Among stray quotes, a cell that seems to hold a tab has swallowed its neighbours.
+    stop = "\t" if separator == "\t" else ""
     readings = (
         rf' *"(?P<proper>(?:[^"{stop}]++|"")*+)" *?',
         r' *"(?P<escaped>(?:[^"\\\r\n]++|\\.)*+)" *?',

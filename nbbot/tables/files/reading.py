@@ -1,28 +1,31 @@
 """From a file's bytes to a table."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow.compute as pc
 
 from nbbot import turkish
+from nbbot.errors import InputError
 from nbbot.tables.cells import Cells, Indexes
 from nbbot.tables.errors import TooFewColumns
-from nbbot.tables.files.errors import HeaderAlone, Skipped, UnevenRows
+from nbbot.tables.files.errors import EmptyFile, HeaderAlone, Skipped, UnevenRows
 from nbbot.tables.files.formats import read_grid
-from nbbot.tables.files.frame import Frame, find_frame
-from nbbot.tables.files.grid import Origin
+from nbbot.tables.files.frame import Frame, IsHeader, find_frame
+from nbbot.tables.files.grid import Grid, Origin
 from nbbot.tables.files.settings import Settings
 from nbbot.tables.header import Row, looks_like_header
-from nbbot.tables.matching import Places, conformed
+from nbbot.tables.matching import ColumnsDiffer, Places, conformed
 from nbbot.tables.schema import Column, Schema
 from nbbot.tables.table import Table, pin
 from nbbot.tables.values import is_missing
 
-KNOWN_ROWS = 150
-"""How many rows of a table are enough to read another file beside it."""
+_KNOWN_ROWS = 150
+_SHEETS_TO_TRY = 5
 
 
 class Misread(NamedTuple):
@@ -37,6 +40,8 @@ class Misread(NamedTuple):
 class Reading:
     table: Table
     frame: Frame
+    names: Sequence[str]
+    """Those of the file's own columns."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The classifier's options as JSON, if the file is an export."""
     places: Places = field(default_factory=dict)
@@ -75,52 +80,85 @@ def read_file(
     report: Callable[[float], None] = lambda share: None,
 ) -> Reading:
     """A table to learn from. What is not given is guessed."""
-    grid = read_grid(content, sheet, None)
-    report(0.5)
-    settings = Settings.from_text(grid.origin.settings)
-    if settings and grid.columns[0][0] in settings.schema.names:
-        grid = replace(grid, is_bare=True)
-    frame = find_frame(grid, looks_like_header, header)
-    report(0.6)
-    if len(frame.positions) < 2:
-        raise TooFewColumns
-    table = _table(frame, settings)
-    if len(frame.body) == 1 and not table.schema.has_header and header is None:
-        raise HeaderAlone(table.rows()[0])
-    chosen = pin(table.schema, class_column, kinds)
-    if settings is not None and chosen == settings.schema:
-        # Nothing is guessed anew, but the limits hold for an export too.
-        replace(table, schema=chosen.with_target(chosen.target)).guessed()
-    else:
-        table = replace(table, schema=chosen).guessed()
-    if not table.schema.attributes:
-        raise TooFewColumns
-    return Reading(table, frame, settings.options if settings else {})
+
+    def read(grid: Grid) -> Reading:
+        report(0.5)
+        frame, table, settings = _found(grid, looks_like_header, header)
+        report(0.7)
+        if len(table.cells) < 2:
+            raise TooFewColumns
+        if len(frame.body) == 1 and not table.schema.has_header and not grid.origin.settings:
+            raise HeaderAlone(table.rows()[0])
+        chosen = pin(table.schema, class_column, kinds)
+        if settings is not None and chosen == settings.schema:
+            # Nothing is guessed anew, but the limits hold for an export too.
+            replace(table, schema=chosen.with_target(chosen.target)).guessed()
+        else:
+            table = replace(table, schema=chosen).guessed()
+        if not table.schema.attributes:
+            raise TooFewColumns
+        return Reading(table, frame, table.header, settings.options if settings else {})
+
+    return _from_some_sheet(partial(read_grid, content, None), sheet, read)
 
 
 def read_file_beside(
     content: bytes, known: Table, *, sheet: str | None = None, header: bool | None = None
 ) -> Reading:
-    """Rows to add to a table or to classify by it, under its schema. `known` has some of its rows.
+    """Rows to add to a known table or to classify by it, under its schema.
 
     The file may have a single row or column, and needs no class.
     """
-    known = known.slice(0, KNOWN_ROWS)
-    is_single = len(known.schema.attributes) == 1
-    grid = read_grid(content, sheet, partial(_is_one_column, known) if is_single else None)
-    frame = find_frame(grid, partial(_is_header_beside, known), header)
-    table = _table(frame, Settings.from_text(grid.origin.settings))
-    table.check_limits()
-    table, places = conformed(known, table)
-    return Reading(table, frame, places=places)
+    known = known.take(np.arange(0, len(known), len(known) // _KNOWN_ROWS + 1))
+    is_one_column = partial(_is_one_column, known) if len(known.schema.attributes) == 1 else None
+
+    def read(grid: Grid) -> Reading:
+        frame, table, _ = _found(grid, partial(_is_header_beside, known), header)
+        table.check_limits()
+        rows, places = conformed(known, table)
+        names = table.header
+        if not table.schema.has_header:
+            for ours, theirs in places.items():
+                names[theirs] = known.schema.columns[ours].name
+        return Reading(rows, frame, names, places=places)
+
+    return _from_some_sheet(partial(read_grid, content, is_one_column), sheet, read)
+
+
+def _from_some_sheet(
+    grid_of: Callable[[str | None], Grid], sheet: str | None, read: Callable[[Grid], Reading]
+) -> Reading:
+    """If no sheet was asked for and the likeliest one is of no use, the others get their turn."""
+    grid = grid_of(sheet)
+    try:
+        return read(grid)
+    except (EmptyFile, HeaderAlone, TooFewColumns, ColumnsDiffer):
+        others = [name for name in grid.origin.sheets if name != grid.origin.sheet]
+        for name in others[:_SHEETS_TO_TRY] if sheet is None else ():
+            with suppress(InputError):
+                return read(grid_of(name))
+        raise
+
+
+def _found(
+    grid: Grid, is_header: IsHeader, header: bool | None
+) -> tuple[Frame, Table, Settings | None]:
+    """The table in a grid, with no choices made but those that the file itself carries."""
+    settings = Settings.from_text(grid.origin.settings)
+    if settings is not None and grid.columns[0][0] in settings.schema.names:
+        grid = replace(grid, is_bare=True)
+    frame = find_frame(grid, is_header, header)
+    return frame, _table(frame, settings), settings
 
 
 def _table(frame: Frame, settings: Settings | None) -> Table:
     grid, headings = frame.grid, [frame.headings[position] for position in frame.positions]
     uneven = [s for s in frame.skipped if s.reason in ("too few cells", "too many cells")]
-    if sum(len(s.lines) for s in uneven) > (len(frame.rows) * (100 if any(headings) else 1)):
+    # Without a header, only their number tells the good rows from the bad.
+    enough = 1 if any(headings) else sum(len(s.lines) for s in uneven) + 1
+    if uneven and len(frame.rows) < enough:
         raise UnevenRows(uneven[0])
-    if not len(frame.rows):
+    if not len(frame.rows) or not headings:
         raise HeaderAlone(headings)
     columns = tuple(grid.declared.get(position, Column("")) for position in frame.positions)
     schema = Schema(columns, len(columns) - 1, separator=grid.origin.separator)

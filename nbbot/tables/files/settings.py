@@ -18,7 +18,7 @@ class Settings:
     """The classifier's options as JSON; tables know nothing of what they mean."""
 
     def to_text(self) -> str:
-        return json.dumps(_adapter().dump_python(self, mode="json", exclude_defaults=True))
+        return json.dumps(adapter(Settings).dump_python(self, mode="json", exclude_defaults=True))
 
     @classmethod
     def from_text(cls, text: str) -> "Settings | None":
@@ -26,7 +26,7 @@ class Settings:
         if not text:
             return None
         try:
-            settings: Settings = _adapter().validate_json(text)
+            settings: Settings = adapter(Settings).validate_json(text)
         except ValueError:
             return None
         return settings if 0 <= settings.schema.target < len(settings.schema.columns) else None
@@ -41,7 +41,8 @@ class Settings:
 
 
 @cache
-def _adapter() -> Any:
+def adapter(kind: type) -> Any:
+    """Turns a dataclass, whatever its fields, into JSON and back."""
     from pydantic import TypeAdapter
 
-    return TypeAdapter(Settings)
+    return TypeAdapter(kind)

@@ -1,0 +1,94 @@
+"""The file that a message carries, or that a button asks to read again in another way."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from nbbot import limits
+from nbbot.chat.events import Attachment, Message
+from nbbot.chat.port import DownloadFailed
+from nbbot.chat.replies import Button, Keyboard, in_rows
+from nbbot.commands.request import Request
+from nbbot.commands.work import Report
+from nbbot.datasets.records import Dataset
+from nbbot.errors import PastLimit
+from nbbot.tables.files import Reading, read_file_beside
+from nbbot.tables.files.errors import NotATable
+from nbbot.views import file_errors
+from nbbot.views import files as views
+from nbbot.views.errors import Refusal
+from nbbot.views.guidance import OUTDATED_BUTTON
+
+T = TypeVar("T")
+
+# A workbook of this size may already unpack to many megabytes.
+_LARGE_BYTES = 200_000
+
+
+class Choice(BaseModel, frozen=True, defer_build=True):
+    """A file, and what the user chose about it. As JSON it is the arguments of a button."""
+
+    file: Attachment
+    sheet: str | None = None
+    class_column: str | None = None
+
+    def line(self, command: str) -> str:
+        return f"/{command} {self.model_dump_json(exclude_defaults=True)}"
+
+
+@dataclass(frozen=True)
+class Upload:
+    request: Request
+    choice: Choice
+    content: bytes
+
+    @classmethod
+    async def fetch(cls, request: Request) -> "Upload":
+        choice = _choice(request)
+        if choice.file.kind != "document":
+            raise NotATable("picture" if choice.file.kind == "photo" else "unknown")
+        if choice.file.size > limits.FILE_BYTES:
+            raise PastLimit("file", limits.FILE_BYTES)
+        try:
+            with request.progress.shown(views.DOWNLOADING):
+                return cls(request, choice, await request.services.port.download(choice.file))
+        except DownloadFailed as error:
+            raise Refusal(file_errors.NOT_DOWNLOADED) from error
+
+    @property
+    def name(self) -> str:
+        """The file's name without its extension, and the sheet if one was chosen."""
+        stem = PurePosixPath(self.choice.file.name.replace("\\", "/")).stem
+        return f"{stem[:24]} {self.choice.sheet}" if self.choice.sheet else stem
+
+    async def work(
+        self, doing: str, work: Callable[[Report], T], *, on: Dataset | None = None
+    ) -> T:
+        large = len(self.content) > _LARGE_BYTES or (on is not None and on.is_large)
+        return await self.request.long_work(doing, work, large=large)
+
+    def read_beside(self, dataset: Dataset) -> Reading:
+        known = self.request.shelf.table(dataset)
+        return read_file_beside(self.content, known, sheet=self.choice.sheet)
+
+    def sheet_buttons(self, reading: Reading, command: str, stamp: str = "") -> Keyboard:
+        return in_rows(
+            [
+                Button(label, Choice(file=self.choice.file, sheet=sheet).line(command), stamp)
+                for sheet, label in views.other_sheets(reading.origin).items()
+            ]
+        )
+
+
+def _choice(request: Request) -> Choice:
+    if isinstance(event := request.event, Message):
+        if (file := event.attachment or event.replied_attachment) is None:
+            raise Refusal(views.SEND_A_FILE)
+        return Choice(file=file)
+    try:
+        return Choice.model_validate_json(request.arguments)
+    except ValidationError as error:
+        raise Refusal(OUTDATED_BUTTON) from error

@@ -1,0 +1,48 @@
+"""Copies of datasets that a link hands to anyone who has it."""
+
+import secrets
+from collections.abc import Iterable
+from typing import ClassVar
+
+from nbbot import limits
+from nbbot.datasets import rows
+from nbbot.datasets.records import Dataset
+from nbbot.datasets.shelf import Shelf
+from nbbot.errors import InputError
+from storage.document import Record
+
+MOST_SHARES = 10
+MOST_SHARED_BYTES = 50 * limits.MEGABYTE
+
+
+class TooMuchShared(InputError):
+    pass
+
+
+class Share(Record):
+    """Its key is the link's secret."""
+
+    table: ClassVar[str] = "shares"
+
+    dataset: Dataset
+    """A copy with rows of its own, which no later change reaches."""
+
+    def blobs(self) -> Iterable[str]:
+        return self.dataset.blobs()
+
+
+def share(shelf: Shelf, dataset: Dataset) -> Share:
+    """The share of the dataset as it is now, without the columns that are set aside."""
+    document = shelf.document
+    shares = document.all(Share)
+    for earlier in shares:
+        if (earlier.dataset.revision, earlier.dataset.name) == (dataset.revision, dataset.name):
+            return earlier
+    table = shelf.table(dataset).without_asides()
+    used = sum(segment.text_bytes for other in shares for segment in other.dataset.segments)
+    if len(shares) >= MOST_SHARES or used + rows.text_bytes(table) > MOST_SHARED_BYTES:
+        raise TooMuchShared
+    copy = {**rows.stored(document, table), "layout": table.schema, "authors": {}}
+    new = Share(key=secrets.token_urlsafe(18), dataset=dataset.model_copy(update=copy))
+    document.put(new)
+    return new

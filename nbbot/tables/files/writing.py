@@ -1,0 +1,162 @@
+"""Tables as files that Turkish Excel and Weka open, and that read back as the same rows."""
+
+import codecs
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from nbbot.tables.arrays import holds, matching, raw
+from nbbot.tables.cells import Cells
+from nbbot.tables.decimals import written_with
+from nbbot.tables.files import formulas
+from nbbot.tables.files.arff import SETTINGS_COMMENT
+from nbbot.tables.files.settings import SETTINGS_SHEET, Settings
+from nbbot.tables.files.workbook import SHEET_ROWS, Sheet, Value, write_workbook
+from nbbot.tables.numbers import Mark
+from nbbot.tables.schema import Column, Kind
+from nbbot.tables.table import Table
+from nbbot.tables.values import MISSING, Vocabulary
+
+# More would take minutes to write, and give a workbook too large to upload again.
+_MOST_SHEET_CELLS = 5_000_000
+_CELLS_AT_A_TIME = 50_000
+_SETTINGS_CELL = 30_000
+# Excel keeps 15 digits, and drops the zeros of 007.
+_WHOLE = "^(?:0|-?[1-9][0-9]{0,14})$"
+_BARE = r"^ *-?(?:0|0?[.,](?:[0-9]{1,14})|[1-9](?:[.,]?[0-9]){0,14})(?:[eE][-+]?[0-9]+)? *$"
+_ARFF_ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+
+
+class Field(NamedTuple):
+    """A column to write."""
+
+    heading: str
+    cells: Cells
+    mark: Mark | None = None
+    """The decimal mark, if the cells are numbers."""
+
+
+def fields_of(table: Table) -> list[Field]:
+    schema = table.schema
+    return [
+        Field(c.name, cells, c.decimal if c.kind.holds_numbers and i != schema.target else None)
+        for i, (c, cells) in enumerate(zip(schema.columns, table.cells, strict=True))
+    ]
+
+
+def write_csv(fields: Sequence[Field], most_bytes: int, separator: str = ";") -> list[bytes]:
+    """As many files as it takes, each with the header. Beside `;` numbers get a decimal comma."""
+    headings = formulas.guarded(Cells.of([field.heading for field in fields])).array
+    # Quoting every heading tells the reader that this row is a header, however few rows follow.
+    header = separator.join(_quoted(headings).to_pylist())
+    columns = [_csv_cells(field, separator) for field in fields]
+    return _in_parts(
+        codecs.BOM_UTF8 + f"{header}\r\n".encode(), columns, separator, "\r\n", most_bytes
+    )
+
+
+def fits_a_sheet(fields: Sequence[Field]) -> bool:
+    rows = len(fields[0].cells)
+    return rows < SHEET_ROWS and rows * len(fields) <= _MOST_SHEET_CELLS
+
+
+def write_xlsx(
+    name: str, fields: Sequence[Field], settings: Settings | None, report: Callable[[float], None]
+) -> bytes:
+    """The settings go into a hidden sheet."""
+    sheets = [Sheet(name, [field.heading for field in fields], _sheet_rows(fields, report))]
+    if settings is not None:
+        text = settings.to_text()
+        pieces = [[text[i : i + _SETTINGS_CELL]] for i in range(0, len(text), _SETTINGS_CELL)]
+        sheets.append(Sheet(SETTINGS_SHEET, ["nbbot"], pieces, hidden=True))
+    return write_workbook(sheets)
+
+
+def write_arff(name: str, table: Table, settings: Settings, most_bytes: int) -> list[bytes]:
+    """With one spelling for each value and bare numbers, as Weka needs."""
+    relation, *names = _arff_quoted(Cells.of([name, *table.header]).array).to_pylist()
+    types, columns = zip(
+        *(
+            _arff_column(column, cells, is_class=position == table.schema.target)
+            for position, (column, cells) in enumerate(
+                zip(table.schema.columns, table.cells, strict=True)
+            )
+        ),
+        strict=True,
+    )
+    declared = "".join(f"@attribute {n} {t}\n" for n, t in zip(names, types, strict=True))
+    head = f"@relation {relation}\n\n{declared}\n{SETTINGS_COMMENT}{settings.to_text()}\n@data\n"
+    return _in_parts(head.encode(), columns, ",", "\n", most_bytes)
+
+
+def _in_parts(
+    head: bytes, columns: Sequence[pa.Array], separator: str, newline: str, most_bytes: int
+) -> list[bytes]:
+    last = pc.binary_join_element_wise(columns[-1], newline, "")
+    ends, text = raw(pc.binary_join_element_wise(*columns[:-1], last, separator))
+    parts, row, room = [], 0, max(most_bytes - len(head), most_bytes // 2)
+    while row < len(last):
+        stop = max(row + 1, int(np.searchsorted(ends, int(ends[row]) + room, "right")) - 1)
+        parts.append(head + text[ends[row] : ends[stop]])
+        row = stop
+    return parts or [head]
+
+
+def _csv_cells(field: Field, separator: str) -> pa.Array:
+    cells = field.cells
+    if field.mark is not None:
+        cells = written_with("," if separator == ";" else ".", cells, field.mark)
+    array, special = formulas.guarded(cells).array, f'{separator}"\r\n'
+    if not holds(array, special):
+        return array
+    return pc.if_else(matching(array, f"[{special}]"), _quoted(array), array)
+
+
+def _quoted(cells: pa.Array) -> pa.Array:
+    return pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+
+
+def _sheet_rows(
+    fields: Sequence[Field], report: Callable[[float], None]
+) -> Iterator[Sequence[Value]]:
+    size, step = len(fields[0].cells), max(100, _CELLS_AT_A_TIME // len(fields))
+    for start in range(0, size, step):
+        report(start / size)
+        columns = (_sheet_values(f.cells.slice(start, start + step), f.mark) for f in fields)
+        yield from zip(*columns, strict=True)
+
+
+def _sheet_values(cells: Cells, mark: Mark | None) -> list[Value]:
+    """Numbers where Excel keeps all that the cell says, and otherwise text."""
+    values = np.array(cells.to_list(), object)
+    if len(bare := np.flatnonzero(matching(cells.array, _WHOLE if mark is None else _BARE))):
+        numbers = cells.take(bare).numbers(mark or ".")
+        values[bare[~np.isnan(numbers)]] = numbers[~np.isnan(numbers)]
+    return list(values.tolist())
+
+
+def _arff_column(column: Column, cells: Cells, *, is_class: bool) -> tuple[str, pa.Array]:
+    """The declared type, and the cells."""
+    if column.kind.holds_numbers and not is_class:
+        numbers = cells.numbers(column.decimal)
+        return "numeric", pa.array(numbers, mask=np.isnan(numbers)).cast(pa.string()).fill_null("?")
+    if is_class or (column.kind is Kind.CATEGORICAL and column.aside != "identifier"):
+        values = Vocabulary.of(cells, column.case_sensitive)
+        if values.labels:
+            labels, codes = _arff_quoted(Cells.of(values.labels).array), values.codes(cells)
+            declared = ",".join(labels.to_pylist())
+            return f"{{{declared}}}", labels.take(pa.array(codes, mask=codes == MISSING)).fill_null(
+                "?"
+            )
+    return "string", _arff_quoted(pc.if_else(pc.equal(cells.array, ""), "?", cells.array))
+
+
+def _arff_quoted(cells: pa.Array) -> pa.Array:
+    needs_quotes, escaped = matching(cells, r"""[\pZ\pC,'"%{}\\]"""), cells
+    for sign, escape in _ARFF_ESCAPES.items():
+        if holds(cells, sign):
+            escaped = pc.replace_substring(escaped, sign, escape)
+    return pc.if_else(needs_quotes, pc.binary_join_element_wise("'", escaped, "'", ""), cells)
