@@ -1,5 +1,11 @@
-"""Placeholder."""
+"""The commands for studying: checking, practice, homework and printing."""
 
-from nbbot.commands.request import Command
+from nbbot.commands import checking, homework_setting, homework_taking, practising, printing
 
-COMMANDS: tuple[Command, ...] = ()
+COMMANDS = (
+    *checking.COMMANDS,
+    *practising.COMMANDS,
+    *homework_setting.COMMANDS,
+    *homework_taking.COMMANDS,
+    *printing.COMMANDS,
+)

@@ -109,8 +109,8 @@ WORDINGS = {
         "Ortalamaya sınıfın bütün değerleri katılır.",
     ),
     Mistake.ODDS: Wording(
-        "Yalnızca geri kalan satırlara bölünmüş",
-        "Payda sayılan satırlar, paydada da sayılır.",
+        "Geri kalan satırların sayısına bölünmüş",
+        "Paydada yalnızca geri kalanlar değil, sayılan satırlar da bulunur.",
     ),
     Mistake.MISCOUNT: Wording(
         "Bir satır eksik ya da fazla sayılmış", "Satırları bir kez daha saymakta yarar var."
@@ -152,12 +152,13 @@ def arises(right: Explanation, slip: Slip) -> str:
     if working is None:
         if slip.origin is not None:
             return solutions.equation(right, slip.origin)
-        return f"{turkish.number(value_of(right, step))} yerine {turkish.number(slip.value)}"
+        answer = value_of(right, step)
+        return f"{turkish.number(answer)} × {turkish.number(slip.value / answer)} {result}"
     score = step._replace(topic=Topic.SCORE)
     if step.topic is Topic.SCORE:
         return _score(right, slip, score)
     if step.topic is Topic.POSTERIOR:
-        return lines(f"Skor: {_score(right, slip, score)}", solutions.calculation(working, step))
+        return lines(f"skor {_score(right, slip, score)}", solutions.calculation(working, step))
     if step.topic is Topic.CLASS:
         return solutions.equation(working, step)
     if slip.mistake in _DENSITIES:
@@ -189,7 +190,7 @@ def where(right: Explanation, slip: Slip) -> str | None:
 
 
 def _instead(right: Explanation, step: Step, wrong: str, correct: str) -> str:
-    return f"{solutions.symbol(right, step)}: {correct} yerine {wrong}"
+    return f"{solutions.symbol(right, step)}: bende {correct}, sende {wrong}"
 
 
 def _score(right: Explanation, slip: Slip, step: Step) -> str:

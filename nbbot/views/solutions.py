@@ -101,12 +101,19 @@ def convention(case: Case, step: Step) -> str:
     return turkish.upper((text := "; ".join(parts))[:1]) + text[1:]
 
 
-def answer(working: Explanation, step: Step, value: Fraction | None = None) -> str:
+def answer(working: Explanation, step: Step) -> str:
     """A step's number by itself: `1/36 ≈ 0,02778`, `%51,9`, `evet`."""
-    value = value_of(working, step) if value is None else value
+    value = value_of(working, step)
     if step.topic is Topic.CLASS:
         return class_names(working)[int(value)]
     return equals(working, step, value)[2:]
+
+
+def brief(working: Explanation, step: Step) -> str:
+    """A step's number as the next step uses it: a count's fraction, or else a decimal."""
+    if step.topic in (Topic.PRIOR, Topic.CONDITIONAL):
+        return _expression(working, step)
+    return answer(working, step)
 
 
 def equals(working: Explanation, step: Step, value: Fraction) -> str:

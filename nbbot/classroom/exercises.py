@@ -1,0 +1,148 @@
+"""A whole solution, asked for step by step, and the marking of each answer."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from random import Random
+
+from nbbot import turkish
+from nbbot.bayes.explanation import Density
+from nbbot.classroom.judging import DRIFT, FEWEST_DIGITS, Outcome, Verdict, judge
+from nbbot.classroom.posed import Topic
+from nbbot.classroom.problem import Step, all_steps, as_fraction
+from nbbot.classroom.questions import has_clear_winner, instance, is_plain
+from nbbot.classroom.small_tables import Case, NoFairQuestion, SmallTable, few_columns
+from nbbot.classroom.styles import Style
+from nbbot.classroom.written import Written, readings
+
+_TABLES = 300
+_INSTANCES = 12
+_SHORTEST_PREFIX = 3
+
+
+@dataclass(frozen=True)
+class Exercise:
+    case: Case
+    steps: tuple[Step, ...]
+
+    @classmethod
+    def whole(cls, case: Case) -> "Exercise":
+        return cls(case, tuple(all_steps(case.problem.working)))
+
+    def read(self, step: Step, typed: str) -> list[Written]:
+        """What a text may mean as an answer to this step; nothing if it is no answer."""
+        if step.topic is not Topic.CLASS:
+            return readings(typed)
+        classes = self.case.table.model.classes
+        wanted, names = turkish.fold(typed), [turkish.fold(name) for name in classes.labels]
+        found = (
+            classes.matches(typed)
+            or [c for c, name in enumerate(names) if name == wanted.rstrip(".!")]
+            or [
+                c
+                for c, name in enumerate(names)
+                if name.endswith("…") and wanted.startswith(name[:-1])
+            ]
+            or [
+                c
+                for c, name in enumerate(names)
+                if len(wanted) >= _SHORTEST_PREFIX and name.startswith(wanted)
+            ]
+        )
+        return [Written(Fraction(found[0]))] if len(found) == 1 else []
+
+    def mark(self, step: Step, written: Sequence[Written], earlier: Sequence[str] = ()) -> Verdict:
+        """`earlier` is what was typed for the first steps. A slip in them is not charged again."""
+        verdict = judge(self.case.problem, step, written)
+        if verdict.outcome.earns_credit:
+            return verdict
+        own = {
+            before: [reading.value for reading in self.read(before, typed)]
+            for before, typed in zip(self.steps, earlier, strict=False)
+        }
+        for value, each in product(_carried(self.case, step, own), written):
+            for reading in (
+                each,
+                *[each.scaled(Fraction(1, 100))] * (step.topic is Topic.POSTERIOR),
+            ):
+                if reading.equals(value):
+                    return Verdict(Outcome.CARRIED, step)
+                if reading.digits >= FEWEST_DIGITS and reading.is_near(value, value * DRIFT / 2):
+                    return Verdict(Outcome.CARRIED, step)
+                if reading.covers(value) and not verdict.slips:
+                    verdict = Verdict(Outcome.TOO_FEW_DIGITS, step)
+        return verdict
+
+
+def inputs_of(case: Case, step: Step) -> list[Step]:
+    """The earlier steps that this one is computed from."""
+    working = case.problem.working
+    match step.topic:
+        case Topic.VARIANCE:
+            return [step._replace(topic=Topic.MEAN)]
+        case Topic.DENSITY:
+            return [step._replace(topic=topic) for topic in (Topic.MEAN, Topic.VARIANCE)]
+        case Topic.SCORE:
+            factors = (Topic.PRIOR, Topic.CONDITIONAL, Topic.DENSITY)
+            return [s for s in all_steps(working) if s.c == step.c and s.topic in factors]
+        case Topic.POSTERIOR | Topic.CLASS:
+            return [Step(Topic.SCORE, c) for c in range(len(working.classes))]
+    return []
+
+
+def for_exercises(source: SmallTable, random: Random) -> SmallTable:
+    """Few enough columns to go through every step."""
+    return few_columns(source, random, 3, 2 if all(source.numeric) else 1)
+
+
+def exercise_on(table: SmallTable, random: Random, *, laplace: bool = False) -> Exercise | None:
+    """An instance with a clear but not foregone result, and a zero count only if it is smoothed."""
+    for _ in range(_INSTANCES):
+        values = instance(table, range(len(table.numeric)), random)
+        case = Case(table, values, laplace)
+        has_zero = bool(table.problem(values).working.zero_classes)
+        is_open = min(case.problem.working.posterior.values()) > 0.02
+        if has_zero == laplace and is_open and is_plain(case) and has_clear_winner(case):
+            return Exercise.whole(case)
+    return None
+
+
+def draw_exercise(style: Style, random: Random, *, laplace: bool = False) -> Exercise:
+    """Exercises of one style have the same steps, on tables of the same size."""
+    for _ in range(_TABLES):
+        if exercise := exercise_on(style.draw(random), random, laplace=laplace):
+            return exercise
+    raise NoFairQuestion("no variety")
+
+
+def _carried(case: Case, step: Step, own: Mapping[Step, Sequence[Fraction]]) -> Iterator[Fraction]:
+    """The step's result from the student's own numbers, any of which they may have put right."""
+    inputs = inputs_of(case, step)
+    right = tuple(case.problem.answer(each) for each in inputs)
+    choices = ({value, *own.get(each, ())} for each, value in zip(inputs, right, strict=True))
+    for numbers in product(*choices):
+        if numbers != right and all(abs(number) < 1e50 for number in numbers):
+            yield from _results(case, step, numbers)
+    if step.topic is Topic.CLASS:
+        for share in own.get(Step(Topic.POSTERIOR), ()):
+            yield Fraction((share / 100 if share > 1 else share) < 0.5)
+
+
+def _results(case: Case, step: Step, numbers: Sequence[Fraction]) -> Iterator[Fraction]:
+    if step.topic is Topic.SCORE:
+        yield Fraction(math.prod(numbers))
+    elif step.topic is Topic.POSTERIOR:
+        if total := sum(numbers):
+            yield numbers[step.c] / total
+    elif step.topic is Topic.CLASS:
+        if numbers.count(max(numbers)) == 1:
+            yield Fraction(numbers.index(max(numbers)))
+    elif isinstance(curve := case.problem.working.terms[step.t].factors[step.c], Density):
+        mean = float(numbers[0])
+        if step.topic is Topic.VARIANCE:
+            size = case.table.model.class_counts[step.c]
+            yield as_fraction(curve.variance + (mean - curve.mean) ** 2 * size / (size - 1))
+        elif numbers[1] > 1e-50:
+            yield as_fraction(Density(curve.x, mean, float(numbers[1]), curve.x - mean).value)

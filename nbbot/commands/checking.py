@@ -1,0 +1,43 @@
+"""`/kontrol`: a student's own scores or posteriors, checked and diagnosed."""
+
+from nbbot.chat.replies import Button, Replies
+from nbbot.classroom.claims import check, split_claims
+from nbbot.classroom.problem import Problem
+from nbbot.commands.request import Command, Request
+from nbbot.commands.samples import sample_query
+from nbbot.tables.typed import parse_query
+from nbbot.views.checking import report
+from nbbot.views.layout import clip
+
+
+def check_claims(request: Request) -> Replies:
+    dataset, model = request.dataset, request.model()
+    model.require_classes()
+    query, claims = split_claims(request.arguments, model.classes)
+    problem = Problem(model, parse_query(query, model.schema))
+    if request.chat.is_group:
+        similar = Button("Benzer soru çöz", url=request.services.link("alistirma-yeni"))
+    else:
+        similar = Button("Benzer soru çöz", "/alistirma benzer", dataset.key)
+    buttons = [[similar, Button("Tam çözüm", f"/tahmin {query}", dataset.revision)]]
+    return [report(problem.working, claims, check(problem, claims), buttons)]
+
+
+def _example(request: Request) -> str:
+    first_class = clip(request.model().classes.labels[0], 120) if request.dataset.size else "evet"
+    return f"/kontrol {sample_query(request.shelf, request.dataset)} {first_class}=0,025"
+
+
+COMMANDS = (
+    Command(
+        "kontrol",
+        check_claims,
+        "Kendi sonucunu denetler, hatanı söyler",
+        (
+            "/kontrol yüksek,orta,kadın evet=6/125 hayır=2/27",
+            "/kontrol yüksek,orta,kadın sonsal evet=%51,9",
+        ),
+        reveals=True,
+        own_example=_example,
+    ),
+)

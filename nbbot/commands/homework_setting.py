@@ -1,0 +1,154 @@
+"""`/odev` in a group: setting homework, following it, extending and closing it."""
+
+import math
+import re
+import secrets
+from collections.abc import Sequence
+from datetime import datetime
+
+from nbbot import turkish
+from nbbot.chat.replies import Replies, Reply
+from nbbot.classroom.deadlines import read_deadline
+from nbbot.classroom.exercises import draw_exercise, for_exercises
+from nbbot.classroom.homework import Homework, archive_closed, attempts_at
+from nbbot.classroom.roster import Student, teachers_open_to
+from nbbot.classroom.small_tables import NoFairQuestion, excerpt
+from nbbot.classroom.styles import Style
+from nbbot.commands import groups, homework_taking
+from nbbot.commands.homework_taking import address, find, sent_at
+from nbbot.commands.private import identified, send_privately
+from nbbot.commands.request import Access, Command, Request
+from nbbot.commands.roster import enrol_buttons
+from nbbot.views import homework_setting as view
+from nbbot.views.errors import Refusal
+from nbbot.views.layout import clip
+from nbbot.views.small_tables import with_short_cells
+
+_ACTION = re.compile(r"(?:(\w+) )?(durum|uzat|kapat|bitir)\b ?(.*)")
+_TITLE = re.compile('["“”„«]([^"“”„«»]+)["“”»]')
+_LAPLACE = re.compile(r"\blaplace\b(?: ile)?")
+_TITLE_CHARACTERS = 40
+
+
+async def homework_command(request: Request) -> Replies:
+    if not request.chat.is_group:
+        return await homework_taking.list_own(request)
+    document = request.shelf.document
+    if not request.arguments and not request.is_admin:
+        still_open = [h for h in document.all(Homework) if h.is_open(request.services.now())]
+        return [_announced(request, each) for each in still_open[-3:]] or [view.NONE_OPEN]
+    request.require_admin()
+    action = _ACTION.fullmatch(turkish.fold(request.arguments or "durum"))
+    reply = await _set(request) if action is None else _act(request, *action.groups())
+    archive_closed(document, request.services.now())
+    return [reply]
+
+
+async def list_marks(request: Request) -> Replies:
+    """The button under a homework's status, or its link if the bot cannot write first."""
+    services, person = request.services, identified(request, "odevliste")
+    target = request.arguments
+    if request.chat.is_group:
+        target = f"{groups.group_token(request.shelf.document.owner)}-{target}"
+    document, homework = find(services, target)
+    if homework.teacher not in teachers_open_to(document, person.id):
+        raise Refusal(view.NOT_THE_TEACHER)
+    admins = await groups.admin_ids(services, groups.chat_of(document).id)
+    if admins is not None and person.id not in admins:
+        raise Refusal(view.NOT_THE_TEACHER)
+    reply = view.marks(homework, attempts_at(document, homework), document.all(Student))
+    return await send_privately(request, person, [reply], view.LIST, f"odevliste-{target}")
+
+
+async def _set(request: Request) -> Reply:
+    services, document = request.services, request.shelf.document
+    title = _TITLE.search(request.arguments)
+    typed, laplace = _LAPLACE.subn("", turkish.fold(_TITLE.sub("", request.arguments)))
+    deadline = read_deadline(typed, _local(request, sent_at(request)))
+    dataset, teacher = request.dataset, identified(request, "odev")
+
+    def design() -> tuple[Style, int]:
+        source = with_short_cells(excerpt(request.table(), services.random))
+        if laplace and all(source.numeric):
+            raise NoFairQuestion("topics")
+        style = Style.of(for_exercises(source, services.random), services.random)
+        return style, len(draw_exercise(style, services.random, laplace=bool(laplace)).steps)
+
+    style, steps = await services.workers.run(design, large=dataset.is_large)
+    await groups.become_teacher(request, teacher)
+    number = max((earlier.number for earlier in document.all(Homework)), default=0) + 1
+    homework = Homework(
+        key=f"h{secrets.token_hex(4)}",
+        number=number,
+        title=clip(title[1] if title else "", _TITLE_CHARACTERS) or view.default_title(number),
+        teacher=teacher.id,
+        set_at=services.now(),
+        deadline=deadline.timestamp(),
+        style=style,
+        laplace=bool(laplace),
+        maximum=steps,
+    )
+    document.put(homework)
+    return _announced(request, homework)
+
+
+def _act(request: Request, named: str | None, action: str, typed: str) -> Reply:
+    document, zone, now = request.shelf.document, request.services.timezone, sent_at(request)
+    if not (every := document.all(Homework)):
+        return view.HOW_TO_SET
+    homework = _chosen(every, named if action == "uzat" else named or typed, now)
+    if action == "uzat":
+        since = _local(request, max(now, homework.deadline))
+        deadline = read_deadline(typed, _local(request, now), since).timestamp()
+        document.put(homework := homework.model_copy(update={"deadline": deadline}))
+        return view.extended(homework, zone, _link(request, homework))
+    attempts = attempts_at(document, homework)
+    if action == "durum":
+        others = [other for other in every if other is not homework]
+        return view.status(homework, attempts, document.all(Student), others, now, zone)
+    # Telegram dates messages in whole seconds.
+    document.put(homework.model_copy(update={"deadline": min(homework.deadline, math.floor(now))}))
+    return view.closed(homework, sum(attempt.step is None for attempt in attempts.values()))
+
+
+def _chosen(every: Sequence[Homework], named: str | None, now: float) -> Homework:
+    """By its number or key; or else the newest that is open, or the newest of all."""
+    if not named:
+        return max(every, key=lambda homework: (homework.is_open(now), homework.number))
+    for homework in every:
+        if named in (homework.key, str(homework.number)):
+            return homework
+    raise Refusal(view.unknown([homework.number for homework in every]))
+
+
+def _announced(request: Request, homework: Homework) -> Reply:
+    services, link = request.services, _link(request, homework)
+    return view.announcement(homework, services.timezone, link, enrol_buttons(services))
+
+
+def _link(request: Request, homework: Homework) -> str:
+    return request.services.link(f"odev-{address(request.shelf.document, homework)}")
+
+
+def _local(request: Request, timestamp: float) -> datetime:
+    return datetime.fromtimestamp(timestamp, request.services.timezone)
+
+
+COMMANDS = (
+    Command(
+        "odev",
+        homework_command,
+        "Grupta ödev verir; özelde ödevlerini açar",
+        (
+            "/odev cuma 17:00",
+            '/odev 15 Ocak laplace "2. hafta"',
+            "/odev durum",
+            "/odev uzat 2 gün",
+            "/odev kapat",
+        ),
+        changes=True,
+        access=Access.ADMINS_TO_CHANGE,
+        other_names=("odevler",),
+    ),
+    Command("odevliste", list_marks, access=Access.ADMINS, link="odevliste"),
+)

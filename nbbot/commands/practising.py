@@ -1,0 +1,154 @@
+"""`/alistirma`: private practice, one typed step at a time."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from nbbot import turkish
+from nbbot.chat.replies import Replies, Reply
+from nbbot.classroom.judging import Outcome
+from nbbot.classroom.posed import Topic
+from nbbot.classroom.practice import Practice
+from nbbot.classroom.small_tables import excerpt
+from nbbot.classroom.written import Written
+from nbbot.commands.request import Awaited, Command, Place, Request
+from nbbot.datasets.examples import EXAMPLES, find_example
+from nbbot.errors import InputError
+from nbbot.tables.table import Table
+from nbbot.views import exercises
+from nbbot.views import practice as view
+from nbbot.views.errors import Refusal
+from nbbot.views.layout import lines
+from nbbot.views.questions import available_topics
+from nbbot.views.small_tables import with_short_cells
+from nbbot.views.solutions import TOPIC_NAMES
+
+_AWAITED = Awaited(command="/alistirmayanit")
+_TOPICS = {turkish.fold(name).split()[0]: topic for topic, name in TOPIC_NAMES.items()}
+_FILLERS = {"yeni", "benzer", "olasilik", "karari", "duzeltmesi"}
+
+
+def practise(request: Request) -> Replies:
+    document, words = request.shelf.document, turkish.fold(request.arguments).split()
+    practice = document.get(Practice) or Practice()
+    if words in (["bitir"], ["dur"]):
+        if document.get(Awaited) == _AWAITED:
+            document.delete(Awaited)
+        return [view.STOPPED]
+    own = request.current.key if request.current else ""
+    if not words and practice.step and own == practice.active:
+        return _go_on(request, practice, view.RESUMED)
+    example, topic = _chosen(words)
+    if not example and "benzer" not in words and words and own == practice.active:
+        example = practice.example
+    if (example, own) != (practice.example, practice.active):
+        practice = practice.model_copy(update={"example": example, "active": own, "exercise": None})
+    note = None
+    started = _on_own_table(request, practice, topic) if not example else None
+    if started is None:
+        note = view.ON_AN_EXAMPLE if own and not example else None
+        started = _start(request, practice, _example_table(example, topic), topic)
+    return _go_on(request, started, lines(note, view.introduction(started)))
+
+
+def take_typed_answer(request: Request) -> Replies:
+    practice = request.shelf.document.get(Practice)
+    if practice is None or practice.exercise is None or practice.step is None:
+        return [view.NOT_PRACTISING]
+    if not (written := practice.exercise.read(practice.step, request.arguments)):
+        return [view.asking(practice, exercises.not_an_answer(practice.exercise, practice.step))]
+    return _mark(request, practice, written)
+
+
+def take_tap(request: Request) -> Replies:
+    practice = request.shelf.document.get(Practice) or Practice()
+    place, _, action = request.arguments.partition(" ")
+    exercise, step = practice.exercise, practice.step
+    if exercise is None or step is None or place != f"{practice.serial}-{practice.position}":
+        return [view.OLD_BUTTON]
+    if action == view.SHOW:
+        return _go_on(request, practice.after_a_miss().moved_on(), view.shown(exercise, step))
+    if action in ("0", "1") and step.topic is Topic.CLASS:
+        return _mark(request, practice, [Written(Fraction(action))])
+    return _ask_again(request, practice.after_a_miss(), view.hint(exercise, step))
+
+
+def _mark(request: Request, practice: Practice, written: Sequence[Written]) -> Replies:
+    exercise, step = practice.exercise, practice.step
+    assert exercise is not None and step is not None
+    verdict = exercise.mark(step, written)
+    if verdict.outcome.earns_credit:
+        return _go_on(request, practice.moved_on(), view.praise(exercise, verdict))
+    if verdict.outcome is Outcome.TOO_FEW_DIGITS:
+        return _ask_again(request, practice, exercises.ONE_MORE_DIGIT)
+    if practice.hinted or step.topic is Topic.CLASS:
+        told = view.shown(exercise, step, verdict)
+        return _go_on(request, practice.after_a_miss().moved_on(), told)
+    return _ask_again(request, practice.after_a_miss(), view.hint(exercise, step, verdict))
+
+
+def _go_on(request: Request, practice: Practice, before: str) -> list[Reply]:
+    return [view.going_on(practice, lines(_keep(request, practice), before))]
+
+
+def _ask_again(request: Request, practice: Practice, text: str) -> list[Reply]:
+    return [view.asking(practice, lines(_keep(request, practice), text))]
+
+
+def _keep(request: Request, practice: Practice) -> str | None:
+    """Store the practice and take over the user's plain text; say so if homework had it."""
+    document = request.shelf.document
+    was_elsewhere = document.get(Awaited) not in (None, _AWAITED)
+    document.put(practice)
+    if practice.step is None:
+        document.delete(Awaited)
+    else:
+        document.put(_AWAITED)
+    return view.HOMEWORK_WAITS if was_elsewhere else None
+
+
+def _chosen(words: Sequence[str]) -> tuple[str, Topic | None]:
+    example, topic = "", None
+    for word in words:
+        if found := find_example(word):
+            example = found.key
+        elif word in _TOPICS:
+            topic = _TOPICS[word]
+        elif word not in _FILLERS:
+            usable = (each.key for each in EXAMPLES if available_topics(each.table.schema))
+            raise Refusal(view.unknown_choice(", ".join(usable)))
+    return example, topic
+
+
+def _on_own_table(request: Request, practice: Practice, topic: Topic | None) -> Practice | None:
+    with suppress(InputError):
+        return _start(request, practice, request.table(), topic)
+    return None
+
+
+def _example_table(key: str, topic: Topic | None) -> Table:
+    """The example that was chosen, or else the first that suits the topic."""
+    if example := find_example(key):
+        return example.table
+    tables = (example.table for example in EXAMPLES)
+    return next(table for table in tables if topic in (None, *available_topics(table.schema)))
+
+
+def _start(request: Request, practice: Practice, table: Table, topic: Topic | None) -> Practice:
+    random = request.services.random
+    return practice.next_exercise(with_short_cells(excerpt(table, random)), random, topic)
+
+
+COMMANDS = (
+    Command(
+        "alistirma",
+        practise,
+        "Adım adım alıştırma yaptırır",
+        ("/alistirma", "/alistirma boy", "/alistirma laplace", "/alistirma bitir"),
+        changes=True,
+        place=Place.PRIVATE,
+        link="alistirma",
+    ),
+    Command("alistirmayanit", take_typed_answer, changes=True, place=Place.PRIVATE),
+    Command("alistirmasec", take_tap, changes=True, place=Place.PRIVATE),
+)

@@ -1,0 +1,51 @@
+"""A step of an exercise as a message, for practice and homework alike."""
+
+from collections.abc import Mapping
+
+from nbbot.chat.markup import bold, code, italic
+from nbbot.classroom.exercises import Exercise, inputs_of
+from nbbot.classroom.posed import Topic
+from nbbot.classroom.problem import Step
+from nbbot.views import small_tables, solutions
+from nbbot.views.checking import NUMBER_FORMS
+from nbbot.views.layout import lines, paragraphs
+
+ONE_MORE_DIGIT = "Bir basamak daha yazar mısın? Bunu yanıt saymadım."
+
+_FROM_THE_ROWS = (Topic.PRIOR, Topic.CONDITIONAL, Topic.MEAN, Topic.VARIANCE)
+
+
+def step_text(exercise: Exercise, position: int, found: Mapping[Step, str], heading: str) -> str:
+    """With all it takes to answer, so that nobody has to scroll: the table, or what was `found`."""
+    case, step = exercise.case, exercise.steps[position]
+    working, inputs = case.problem.working, inputs_of(case, step)
+    known = [
+        f"{solutions.symbol(working, each)} = {found[each]}" for each in inputs if each in found
+    ]
+    needs_table = step.topic in _FROM_THE_ROWS or len(known) < len(inputs)
+    convention = solutions.convention(case, step)
+    choices = " ya da ".join(map(code, working.classes))
+    return paragraphs(
+        small_tables.table_message(case.table) if needs_table else None,
+        lines(small_tables.instance(case), *known),
+        lines(
+            f"{heading} · {position + 1}/{len(exercise.steps)}",
+            bold(solutions.prompt(working, step)),
+            italic(f"{convention}.") if convention and needs_table else None,
+            f"Sınıfın adını yaz: {choices}" if step.topic is Topic.CLASS else None,
+            f"Yanıtını mesaj olarak yaz. {NUMBER_FORMS}"
+            if not position and step.topic is not Topic.CLASS
+            else None,
+        ),
+    )
+
+
+def not_an_answer(exercise: Exercise, step: Step) -> str:
+    working = exercise.case.problem.working
+    if step.topic is Topic.CLASS:
+        expected = f"Sınıfın adını yaz: {' ya da '.join(map(code, working.classes))}"
+    else:
+        expected = NUMBER_FORMS
+    return lines(
+        "Bunu yanıt saymadım. Beklediğim:", bold(solutions.prompt(working, step)), expected
+    )

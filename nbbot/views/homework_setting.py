@@ -1,0 +1,121 @@
+"""Homework as the group and its teacher see it."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime, tzinfo
+
+from nbbot import turkish
+from nbbot.chat.markup import bold, code, folded
+from nbbot.chat.replies import Button, Reply
+from nbbot.classroom.deadlines import FARTHEST_DAYS, MONTHS, WEEKDAYS, BadDeadline
+from nbbot.classroom.homework import Attempt, Homework
+from nbbot.classroom.roster import Student
+from nbbot.views.errors import wording
+from nbbot.views.layout import clip, lines, listing, paragraphs
+
+_MOST_NAMES = 100
+_DATES = ("cuma 17:00", "yarın", "15 Ocak 23:59", "15.01", "3 gün")
+
+HOW_TO_SET = Reply(
+    paragraphs(
+        "Ödev vermek için son teslim zamanını yaz. Her öğrenci, etkin tabloya benzeyen "
+        "kendi tablosunu özel sohbette adım adım çözer.",
+        lines(*(code(f"/odev {typed}") for typed in _DATES)),
+    )
+)
+LIST = "Liste"
+NONE_OPEN = Reply("Bu grupta açık ödev yok.")
+NOT_THE_TEACHER = Reply("Bu listeyi yalnızca ödevi veren öğretmen ve yetki verdikleri görebilir.")
+
+
+def when(timestamp: float, zone: tzinfo | None) -> str:
+    """15 Ocak 2027 Cuma 17:00."""
+    moment = datetime.fromtimestamp(timestamp, zone)
+    day = f"{moment.day} {MONTHS[moment.month - 1]} {moment.year} {WEEKDAYS[moment.weekday()]}"
+    return f"{day} {moment:%H:%M}"
+
+
+def default_title(number: int) -> str:
+    return f"Ödev {number}"
+
+
+def announcement(homework: Homework, zone: tzinfo, link: str, enrol: Sequence[Button]) -> Reply:
+    smoothing = ", Laplace düzeltmesiyle" if homework.laplace else ""
+    text = paragraphs(
+        lines(bold(homework.title), f"Son teslim: {when(homework.deadline, zone)}"),
+        f"Herkes kendi tablosunu özel sohbette çözecek ({homework.maximum} adım{smoothing}). "
+        "Katılmadıysan önce “Sınıfa katıl”, sonra “Ödevi aç” düğmesine dokun.",
+    )
+    return Reply(text, [enrol, [Button("Ödevi aç", url=link)]])
+
+
+def extended(homework: Homework, zone: tzinfo, link: str) -> Reply:
+    text = f"{bold(homework.title)} için yeni son teslim: {when(homework.deadline, zone)}"
+    return Reply(text, [[Button("Ödevi aç", url=link)]])
+
+
+def closed(homework: Homework, finished: int) -> Reply:
+    return Reply(
+        lines(
+            f"{bold(homework.title)} kapandı. Bitiren öğrenci sayısı: {finished}",
+            f"Puanlar: /notlar · Yeniden açmak için: {code(f'/odev {homework.number} uzat 1 gün')}",
+        )
+    )
+
+
+def status(
+    homework: Homework,
+    attempts: Mapping[int, Attempt],
+    students: Sequence[Student],
+    others: Sequence[Homework],
+    now: float,
+    zone: tzinfo,
+) -> Reply:
+    """For the whole group to see: no marks, and no name that was given in private."""
+    done = [s.telegram_name for s in students if s.id in attempts and not attempts[s.id].step]
+    waiting = sum(student.enrolled and student.id not in attempts for student in students)
+    is_open = homework.is_open(now)
+    earlier = [f"{code(f'/odev {other.number} durum')} {other.title}" for other in others[-5:]]
+    text = paragraphs(
+        lines(
+            bold(homework.title),
+            f"{'Son teslim' if is_open else 'Kapandı'}: {when(homework.deadline, zone)}",
+            f"Bitiren: {len(done)} · Yarıda: {len(attempts) - len(done)} · Başlamayan: {waiting}",
+        ),
+        folded(f"Bitirenler: {listing(done, _MOST_NAMES, 24)}") if done else None,
+        lines("Öteki ödevler:", *earlier) if earlier else None,
+        f"Yeni ödev: {code('/odev cuma 17:00')}\nBaşka bir tarih: {code('/odev uzat pazartesi')}",
+    )
+    actions = [Button("1 gün uzat", f"/odev {homework.key} uzat 1 gün")]
+    actions += [Button("Şimdi kapat", f"/odev {homework.key} kapat")] * is_open
+    return Reply(text, [actions, [Button("Puanlı liste (özelden)", f"/odevliste {homework.key}")]])
+
+
+def marks(
+    homework: Homework, attempts: Mapping[int, Attempt], students: Sequence[Student]
+) -> Reply:
+    sections: dict[str, list[str]] = {"Bitirenler": [], "Yarıda kalanlar": [], "Başlamayanlar": []}
+    done, begun, waiting = sections.values()
+    for student in sorted(students, key=lambda student: turkish.fold(student.name)):
+        name = clip(f"{student.name} {student.number}", 50)
+        if attempt := attempts.get(student.id):
+            steps = f" ({len(attempt.answers)} adım)" if attempt.step else ""
+            (begun if steps else done).append(f"{name}: {attempt.mark}/{homework.maximum}{steps}")
+        elif student.enrolled:
+            waiting.append(name)
+    listed = (lines(bold(f"{title} ({len(of)})"), *of) for title, of in sections.items() if of)
+    return Reply(paragraphs(bold(homework.title), *listed, "Yazılan yanıtlar: /notlar"))
+
+
+def unknown(numbers: Sequence[int]) -> Reply:
+    return Reply(f"Böyle bir ödev yok. Bu gruptaki ödevler: {listing(list(map(str, numbers)))}")
+
+
+@wording.register
+def _(error: BadDeadline, example: str) -> Reply:
+    read_as = when(error.moment.timestamp(), error.moment.tzinfo) if error.moment else ""
+    cause = {
+        "unreadable": "Son teslim zamanını anlayamadım.",
+        "past": f"Bu zaman geçmiş: {read_as}.",
+        "too far": f"Bu zaman çok uzak: {read_as}. Sınır {FARTHEST_DAYS} gün.",
+    }
+    return Reply(lines(cause[error.reason], f"Şöyle yazabilirsin: {', '.join(map(code, _DATES))}"))

@@ -1,0 +1,143 @@
+"""A worked solution on paper."""
+
+from collections.abc import Iterator, Sequence
+
+from nbbot import turkish
+from nbbot.bayes.explanation import Density, Explanation, Ratio, Term
+from nbbot.chat.replies import File
+from nbbot.classroom.posed import Topic
+from nbbot.classroom.problem import Step
+from nbbot.tables.table import Table
+from nbbot.views import answer, figures, solutions, steps, typeset
+from nbbot.views.layout import clip, listing
+from nbbot.views.typeset import Block, heading, paragraph, strong, with_fractions
+
+MOST_ROWS_PRINTED = 30
+
+_MOST_COLUMNS_PRINTED = 8
+_MOST_CLASSES = 12
+_CLASSES_SIDE_BY_SIDE = 4
+_MOST_FACTORS_IN_A_LINE = 12
+
+
+def solution_file(name: str, table: Table | None, working: Explanation, query: str) -> File:
+    """`table` is printed too, if it fits a page."""
+    blocks = [
+        heading("Naive Bayes ile sınıflandırma", 1),
+        paragraph(f"Veri kümesi: {name} ({turkish.count(working.priors[0].total)} satır)"),
+        *(_data(table) if table else ()),
+        paragraph(strong("Sınıflandırılacak örnek: "), _instance(working, query)),
+        *(paragraph(note) for note in [answer.about_zeros(working, None)] if note),
+        *map(paragraph, answer.notes(working)),
+        *worked(working),
+    ]
+    return File("çözüm.pdf", typeset.pdf("Naive Bayes çözümü", [(name, blocks)]))
+
+
+def worked(working: Explanation, titles: Sequence[str] = ()) -> list[Block]:
+    """The four steps and the verdict. `titles` replaces the steps' own."""
+    ranked = sorted(range(len(working.classes)), key=lambda c: -working.log_scores[c])
+    shown = sorted(ranked[:_MOST_CLASSES])
+    usual = ("Önsel olasılıklar", "Koşullu olasılıklar", "Skorlar", "Sonsal olasılıklar")
+    first, second, third, fourth = titles or [f"{n}. {title}" for n, title in enumerate(usual, 1)]
+    omitted = f"Yalnızca skoru en yüksek {len(shown)} sınıf gösteriliyor; toplam {len(ranked)}."
+    priors = (piece for c in shown for piece in _equation(working, Step(Topic.PRIOR, c)))
+    return [
+        *[paragraph(omitted)] * (len(shown) < len(ranked)),
+        heading(first),
+        paragraph(*priors),
+        heading(second),
+        *_likelihoods(working, shown),
+        heading(third),
+        *(paragraph(*_equation(working, Step(Topic.SCORE, c))) for c in shown),
+        heading(fourth),
+        *(
+            paragraph(*_equation(working, Step(Topic.POSTERIOR, c)))
+            for c in shown
+            if working.winners
+        ),
+        paragraph(strong(answer.verdict(working))),
+    ]
+
+
+def _data(table: Table) -> Iterator[Block]:
+    table = table.labelled.without_asides()
+    if len(table.header) <= _MOST_COLUMNS_PRINTED:
+        room = 140 // len(table.header)
+        rows = ([clip(cell, room) for cell in row] for row in table.rows())
+        yield typeset.table([clip(name, room) for name in table.header], rows, len(table.header))
+
+
+def _instance(working: Explanation, query: str) -> str:
+    if not working.terms or any(term.is_word for term in working.terms):
+        return clip(query, 600)
+    return f"X = ({listing([figures.term_label(term) for term in working.terms], 20, 62)})"
+
+
+def _equation(working: Explanation, step: Step) -> list[typeset.Piece]:
+    calculation = solutions.calculation(working, step)
+    if step.topic is Topic.SCORE and len(working.terms) > _MOST_FACTORS_IN_A_LINE:
+        prior = working.priors[step.c]
+        product = turkish.number_from_log(working.log_scores[step.c] - prior.log)
+        result = figures.equals_roughly(working.log_scores[step.c])
+        calculation = f"{product} × {figures.ratio(prior)} {result}"
+    return [f"{solutions.symbol(working, step)} = ", *with_fractions(calculation), "\u2003\u2003"]
+
+
+def _likelihoods(working: Explanation, shown: Sequence[int]) -> Iterator[Block]:
+    names = steps.class_names(working)
+    counted = [term for term in working.terms if isinstance(term.factors[0], Ratio)]
+    measured = [term for term in working.terms if isinstance(term.factors[0], Density)]
+    if not working.terms:
+        yield paragraph("Kullanılabilen değer yok; karar önsel olasılıklara kalıyor.")
+    yield from map(paragraph, dict.fromkeys(filter(None, map(_smoothing, counted))))
+    for start in range(0, len(shown) if counted else 0, _CLASSES_SIDE_BY_SIDE):
+        side_by_side = shown[start : start + _CLASSES_SIDE_BY_SIDE]
+        rows = (
+            [figures.term_label(term), *(_fraction(term, c) for c in side_by_side)]
+            for term in counted
+        )
+        yield typeset.table(["Değer", *(names[c] for c in side_by_side)], rows)
+    if measured:
+        divisor = "n − 1" if working.options.variance == "sample" else "n"
+        yield paragraph(
+            "Normal yoğunluk: ", typeset.DENSITY_FORMULA, f"\u2003(varyansta bölen {divisor})"
+        )
+        curves = [
+            (term, c, f)
+            for term in measured
+            for c in shown
+            if isinstance(f := term.factors[c], Density)
+        ]
+        yield typeset.table(
+            ["Değer", "Sınıf", "Ortalama (μ)", "Varyans (σ²)", "f(x)"],
+            (
+                [
+                    figures.term_label(term) if c == shown[0] else "",
+                    names[c],
+                    figures.mean(curve.mean, curve.variance),
+                    turkish.number(curve.variance),
+                    figures.factor(curve),
+                ]
+                for term, c, curve in curves
+            ),
+            labels=2,
+        )
+        for term, c, curve in curves:
+            if curve.source != "own":
+                yield paragraph(steps.borrowed_variance(term.column, names[c], curve.source))
+
+
+def _fraction(term: Term, c: int) -> list[typeset.Piece]:
+    return with_fractions(figures.factor(term.factors[c]))
+
+
+def _smoothing(term: Term) -> str | None:
+    factor = term.factors[0]
+    if not isinstance(factor, Ratio) or not factor.alpha:
+        return None
+    counted = "sözcük" if term.is_word else "değer"
+    return (
+        f"Laplace düzeltmesi (α = {figures.alpha(factor.alpha)}): "
+        f"paya α, paydaya α × farklı {counted} sayısı eklenir."
+    )

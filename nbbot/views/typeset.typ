@@ -1,0 +1,64 @@
+// Lays out the blocks that typeset.py hands over. Every string is placed as text, never evaluated.
+#let data = json(bytes(sys.inputs.data))
+
+#set document(title: data.title, date: none)
+#set page(paper: "a4", margin: (x: 2cm, top: 1.8cm, bottom: 2cm))
+#set text(font: "New Computer Modern", lang: "tr", size: 11pt, hyphenate: false)
+#set par(leading: 0.75em, spacing: 1em)
+#show heading.where(level: 1): set text(size: 15pt)
+#show heading.where(level: 2): set text(size: 11.5pt)
+#show heading: set block(above: 1.3em, below: 0.9em)
+#show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+
+#let piece(item) = if type(item) == str {
+  item
+} else if item.kind == "fraction" {
+  box(inset: (y: 2pt), $display(frac(#text(item.top), #text(item.bottom)))$)
+} else if item.kind == "bold" {
+  strong(item.text)
+} else {
+  $display(f(x) = 1 / sqrt(2 pi sigma^2) thin e^(-(x - mu)^2 \/ (2 sigma^2)))$
+}
+#let line-of(items) = items.map(piece).join()
+
+#let grid-of(block) = table(
+  columns: block.header.len(),
+  align: (column, _) => horizon + if column < block.labels { left } else { center },
+  inset: (x: 7pt, y: 4pt),
+  stroke: none,
+  table.hline(stroke: 0.8pt),
+  table.header(..block.header.map(strong), table.hline(stroke: 0.4pt)),
+  ..block.rows.flatten().map(cell => line-of(cell.line)),
+  table.hline(stroke: 0.8pt),
+)
+
+#let show-block(item) = if item.kind == "heading" {
+  heading(level: item.level, item.text)
+} else if item.kind == "paragraph" {
+  par(line-of(item.line))
+} else if item.kind == "table" {
+  // A table that is too wide for the page gets smaller type before its cells wrap.
+  layout(room => {
+    let width = measure(grid-of(item)).width
+    set text(size: 10pt * calc.max(0.65, calc.min(1, room.width / width)))
+    grid-of(item)
+  })
+} else if item.kind == "blanks" {
+  v(0.6em)
+  grid(
+    columns: item.labels.map(_ => (auto, 1fr)).flatten(),
+    column-gutter: 0.6em,
+    align: bottom,
+    ..item.labels.map(label => (label, line(length: 100%, stroke: 0.4pt))).flatten(),
+  )
+  v(0.4em)
+} else {
+  v(item.share * 1fr)
+}
+
+#for part in data.parts {
+  pagebreak(weak: true)
+  counter(page).update(1)
+  set page(footer: context text(size: 8.5pt, fill: luma(90))[#part.footer #h(1fr) #counter(page).display()])
+  part.blocks.map(item => if item.kind == "page" { pagebreak() } else { show-block(item) }).join()
+}

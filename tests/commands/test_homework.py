@@ -1,0 +1,225 @@
+import asyncio
+import re
+from fractions import Fraction
+
+import pytest
+
+from nbbot.chat.events import Chat, Migrated
+from nbbot.classroom.homework import Attempt, Homework, attempts_at, erase_student
+from tests.by_hand import PostedTable
+
+HOUR = 3600
+
+
+class Solver:
+    """A student who works each step out from the messages alone."""
+
+    def __init__(self, speaker, group):
+        self.speaker, self.group = speaker, group
+
+    async def open(self, enrol=True):
+        if enrol:
+            await self.speaker.at(self.group).press("Sınıfa katıl")
+        return self._read(await self.speaker.at(self.group).press("Ödevi aç"))
+
+    def _read(self, answer):
+        if "Sınıf sütunu" in answer:
+            self.table = PostedTable(answer.text)
+        if " · " in answer and "X = (" in answer:
+            self.shown = answer.text
+        return answer
+
+    @property
+    def right(self):
+        question = re.search(r"· \d+/\d+\n(.*)", self.shown)[1]
+        value = self.table.solve(f"{question} n − 1 {self.smoothing}", self.shown)
+        return f"{value:.5g}" if isinstance(value, float) else str(value)
+
+    smoothing = ""
+
+    async def say(self, text=None, **fields):
+        return self._read(await self.speaker.say(text or self.right, **fields))
+
+    async def finish(self):
+        while "bitti" not in (answer := await self.say()):
+            assert "✓" in answer, answer
+        return answer
+
+
+@pytest.fixture
+async def teacher(world):
+    teacher = world.user(1, "Öğretmen")
+    teacher = teacher.at(world.group(admins=[teacher, world.user(2)]))
+    await teacher.say("/ornek kabul")
+    return teacher
+
+
+@pytest.fixture
+async def student(world, teacher):
+    await teacher.say("/odev 2 saat")
+    student = Solver(world.user(10, "Ayşe"), teacher.chat)
+    await student.open()
+    return student
+
+
+def attempts(world):
+    document = world.services.store.read("group-100")
+    return attempts_at(document, document.all(Homework)[-1])
+
+
+@pytest.mark.parametrize(
+    ("example", "extra", "steps"), [("kabul", "", 12), ("tenis", "laplace", 12), ("iris", "", 18)]
+)
+async def test_right_answers_earn_every_point(world, teacher, example, extra, steps):
+    await teacher.say(f"/ornek {example}")
+    announced = await teacher.say(f'/odev yarın 17:00 {extra} "İlk ödev"')
+    assert "İlk ödev\nSon teslim: 16 Ocak 2027 Cumartesi 17:00" in announced
+    student = Solver(world.user(10), teacher.chat)
+    student.smoothing = "α = 1" if extra else ""
+    await student.open()
+    assert f"Puanın: {steps}/{steps}" in await student.finish()
+    assert "Komutlarla çalışıyorum" in await student.speaker.say("teşekkürler")
+
+
+async def test_a_slip_carried_forward_costs_once(world, student):
+    typed = ["9/10"]
+    assert "✗" in await student.say(typed[0])
+    for _ in range(7):
+        typed.append(student.right)
+        await student.say()
+    prior, other_prior, *counts = map(Fraction, typed)
+    scores = [prior * counts[0] * counts[2] * counts[4], Fraction(1)]
+    scores[1] = other_prior * counts[1] * counts[3] * counts[5]
+    assert "Kendi sayılarınla tutarlı" in await student.say(f"{float(scores[0]):.3g}")
+    await student.say(str(scores[1]))
+    assert "✓" in await student.say(f"%{float(100 * scores[0] / sum(scores)):.1f}")
+    assert "Puanın: 11/12" in await student.say(student.table.classes[scores[1] > scores[0]])
+
+
+async def test_a_wrong_mean_is_carried_through_variance_and_density(world, teacher):
+    await teacher.say("/ornek boy")
+    await teacher.say("/odev 1 gün")
+    student = Solver(world.user(10), teacher.chat)
+    await student.open()
+    await student.say()
+    await student.say()
+    numbers = student.table.numbers(student.table.header[0], student.table.classes[0])
+    mean = max(numbers) + 1
+    variance = sum((x - mean) ** 2 for x in numbers) / (len(numbers) - 1)
+    x = float(student.table.instance(student.shown)[0][1].replace(",", "."))
+    density = 2.718282 ** (-((x - mean) ** 2) / (2 * variance)) / (6.283185 * variance) ** 0.5
+    for value in (mean, variance, density):
+        await student.say(f"{value:.4g}")
+    assert [answer.credit for answer in attempts(world)[10].answers] == [1, 1, 0, 1, 1]
+
+
+async def test_a_class_of_120_with_a_restart_and_late_answers(world, teacher):
+    await teacher.say("/odev 2 saat")
+    students = [Solver(world.user(100 + n), teacher.chat) for n in range(120)]
+
+    async def work(student, steps):
+        for step in range(steps):
+            await student.say("0,0001234" if step == 1 and student is students[7] else None)
+
+    await asyncio.gather(*(student.open() for student in students))
+    await asyncio.gather(*(work(student, 2) for student in students))
+    world.restart()
+    await asyncio.gather(*(work(s, 10 if n < 6 else n % 2) for n, s in enumerate(students)))
+    sent_in_time = world.time + HOUR
+    world.time += 3 * HOUR
+    await asyncio.gather(*(student.say(sent_at=sent_in_time) for student in students[60:]))
+    late = await asyncio.gather(*(student.say() for student in students[6:]))
+    assert all("sayılmadı" in answer for answer in late)
+    await teacher.say("/odev")
+    world.restart()
+
+    expected = {100 + n: 12 if n < 6 else 2 + n % 2 + (n >= 60) - (n == 7) for n in range(120)}
+    assert {student: attempt.mark for student, attempt in attempts(world).items()} == expected
+    assert len({attempt.exercise.case.table.rows for attempt in attempts(world).values()}) == 120
+    assert not world.services.store.read("group-100").all(Attempt)
+
+
+async def test_the_table_is_the_same_on_return(world, teacher, student):
+    rows = student.table.rows
+    await student.say()
+    await teacher.say("/ornek boy")
+    world.restart()
+    assert "· 2/12" in await student.say("/odev")
+    assert student.table.rows == rows
+
+
+async def test_only_enrolled_students_can_take_it(world, teacher, student):
+    stranger = Solver(world.user(11), teacher.chat)
+    assert "yalnızca sınıfa katılanlara" in await stranger.open(enrol=False)
+    target = f"100-{attempts(world)[10].homework}"
+    assert "bulamadım" in await stranger.say(f"/odevyanit {target} 1/2")
+    assert "bulamadım" in await stranger.say("/start odev-7-x")
+    assert list(attempts(world)) == [10]
+
+
+async def test_chat_and_practice_are_never_marked_as_homework(world, student):
+    assert "yanıt saymadım" in await student.say("hocam bu nasıl olacak")
+    assert "Ödevine dönmek için" in await student.speaker.say("/alistirma")
+    assert "Olmadı" in await student.speaker.say("0,987")
+    assert not attempts(world)[10].answers
+    await student.say("/odev")
+    await student.speaker.say("/alistirma bitir")
+    await student.speaker.say("/ornek tenis")
+    assert "Doğru" in await student.say()
+    await student.speaker.press("Ara ver")
+    await student.speaker.say("1/2")
+    assert len(attempts(world)[10].answers) == 1
+
+
+async def test_a_redelivered_or_resent_answer_counts_once(world, student):
+    message = student.speaker.message(student.right)
+    world.time += 600
+    await world.deliver(message)
+    world.restart()
+    await world.deliver(message)
+    assert "iki kez" in await student.say(message.text, sent_at=message.sent_at + 30)
+    assert len(attempts(world)[10].answers) == 1
+
+
+async def test_closing_and_extending(world, teacher, student):
+    await student.say()
+    assert "kapandı" in await teacher.say("/odev kapat")
+    assert "sayılmadı" in await student.say()
+    assert "18 Ocak 2027 Pazartesi 23:59" in await teacher.say("/odev 1 uzat pazartesi")
+    assert "19 Ocak 2027 Salı 23:59" in await teacher.say("/odev uzat 1 gün")
+    await student.open(enrol=False)
+    assert "12/12" in await student.finish()
+    assert "Bitirenler: Ayşe" in await teacher.say("/odev")
+
+
+async def test_members_change_nothing_and_marks_reach_only_the_teacher(world, teacher, student):
+    member = student.speaker.at(teacher.chat)
+    await teacher.say("/odev durum")
+    for line in ("/odev kapat", "/odev uzat 1 gün", "/odev yarın"):
+        assert "yöneticileri" in await member.say(line)
+    for label in ("Şimdi kapat", "1 gün uzat", "Puanlı liste"):
+        assert "yöneticileri" in await member.press(label)
+    assert "ödevi veren" in await world.user(2).at(teacher.chat).press("Puanlı liste")
+    world.unreachable.add(1)
+    offer = await teacher.press("Puanlı liste")
+    world.unreachable.clear()
+    assert "ödevi veren" in await member.press("Özel sohbette al", under=offer)
+    assert "Ayşe: 0/12" in await teacher.press("Özel sohbette al", under=offer)
+
+
+async def test_it_goes_on_in_a_supergroup(world, teacher, student):
+    await world.bot.handle(Migrated(-100, -1009))
+    world.admins_of[-1009] = world.admins_of[-100]
+    await student.finish()
+    assert "Bitiren: 1" in await teacher.at(Chat(-1009)).say("/odev")
+
+
+async def test_erasing_a_student_reaches_the_archive(world, teacher, student):
+    await Solver(world.user(11), teacher.chat).open()
+    await student.say("0,4242")
+    await teacher.say("/odev kapat")
+    async with world.services.store.transaction("group-100") as document:
+        erase_student(document, 10)
+    assert list(attempts(world)) == [11]
+    files = (path for path in world.state_dir.rglob("*") if path.is_file())
+    assert not any(b"0,4242" in path.read_bytes() for path in files)
