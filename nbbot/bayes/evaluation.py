@@ -7,19 +7,29 @@ from functools import cached_property
 import numpy as np
 
 from nbbot.bayes import held_out, tuning
-from nbbot.bayes.folds import SEED, Folds, Method
+from nbbot.bayes.folds import MOST_FOLDS, SEED, Folds, Method
 from nbbot.bayes.metrics import ClassScores, Roc, wilson_interval
 from nbbot.bayes.model import NaiveBayes, TooFewClasses, classes_of
 from nbbot.bayes.options import BOOK, Options, Smoothing
 from nbbot.bayes.predictions import UNDECIDED
+from nbbot.errors import InputError
 from nbbot.tables.cells import Floats, Indexes
+from nbbot.tables.schema import Kind
 from nbbot.tables.table import Table
 
 # With fewer rows, a tenth of them is too much to learn without.
 _FEWEST_ROWS_FOR_TEN_FOLDS = 50
+_MOST_REFITS = 1000
 
 Progress = Callable[[float], None]
 """Takes the share of the work that is done."""
+
+
+@dataclass
+class TooManyRefits(InputError):
+    """Leave-one-out on a long table whose model has to be learned anew for every row."""
+
+    limit: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +47,17 @@ class Evaluation:
     """Positions in `classes`, or UNDECIDED."""
     leads: Floats
     """log(the predicted class's score / the runner-up's)."""
-    tuned: tuning.Choice | None = None
-    """With `tune`, what the search chooses when it is given every row."""
+    is_tuned: bool
+
+    @cached_property
+    def choice(self) -> tuning.Choice:
+        """What the search for a tuning chooses when it is given every row."""
+        return tuning.search(self.table, self.options)
+
+    def again(self, table: Table) -> "Evaluation":
+        """Another table, by the same method."""
+        method, options = self.folds.method, self.options
+        return evaluate(table, method, tune=self.is_tuned, options=options, seed=self.seed)
 
     @property
     def classes(self) -> list[str]:
@@ -147,12 +166,13 @@ def evaluate(
     """Stratified cross-validation; `folds` may also be "loo", or "split" for 70/30.
 
     `smoothing` overrides that of `options`, which is "auto". With `tune`, each fold is judged by a
-    model that was tuned on the other folds alone.
+    model that was tuned on the other folds alone. So is a table that is already tuned, since its
+    tuning has seen every row.
     """
     table, options = table.labelled, options.with_smoothing(smoothing)
     if len(table.classes) < 2:
         raise TooFewClasses(table.classes.labels)
-    dealt = Folds.of(classes_of(table), folds, seed)
+    dealt, tune = Folds.of(classes_of(table), folds, seed), tune or table.schema.is_tuned
 
     def fit(training: Table) -> NaiveBayes:
         if not tune:
@@ -160,10 +180,13 @@ def evaluate(
         choice = tuning.search(training, options)
         return NaiveBayes.fit(replace(training, schema=choice.schema), choice.options)
 
-    if not tune and held_out.is_subtractable(table.schema):
-        judged = held_out.by_subtraction(table, dealt, options)
-    else:
+    # Cut points move with the rows, so they cannot be had by subtraction.
+    if tune or any(table.schema.columns[i].kind is Kind.INTERVALS for i in table.schema.attributes):
+        if dealt.tested > (limit := MOST_FOLDS if tune else _MOST_REFITS):
+            raise TooManyRefits(limit)
         judged = held_out.by_refitting(table, dealt, fit)
+    else:
+        judged = held_out.by_subtraction(table, dealt, options)
     predicted, leads = np.empty(len(table), np.int16), np.empty(len(table))
     tested, done = np.flatnonzero(dealt.of_rows < dealt.tested), 0
     for rows, codes, margins in judged:
@@ -173,5 +196,4 @@ def evaluate(
             progress(done / len(tested))
     if len(tested) < len(table):
         predicted, leads = predicted[tested], leads[tested]
-    tuned = tuning.search(table, options) if tune else None
-    return Evaluation(table, options, dealt, seed, tested, predicted, leads, tuned)
+    return Evaluation(table, options, dealt, seed, tested, predicted, leads, tune)

@@ -1,7 +1,7 @@
 """Each row's prediction by a model that has not seen it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from typing import Any, Protocol, cast
 
@@ -14,22 +14,11 @@ from nbbot.bayes.model import Feature, NaiveBayes, classes_of, learn_columns
 from nbbot.bayes.options import Options
 from nbbot.bayes.predictions import UNDECIDED, Predictions
 from nbbot.bayes.tally import log_shares
-from nbbot.errors import InputError
 from nbbot.tables.cells import Floats, Indexes
-from nbbot.tables.schema import Kind, Schema
 from nbbot.tables.table import Table
-
-MOST_REFITS = 1000
 
 Judged = tuple[Indexes, Indexes, Floats]
 """Some rows, with their `Predictions.codes` and `Predictions.leads`."""
-
-
-@dataclass
-class TooManyRefits(InputError):
-    """Leave-one-out on a long table whose model has to be learned anew for every row."""
-
-    limit: int
 
 
 class Subtractable(Feature, Protocol):
@@ -42,12 +31,6 @@ class Subtractable(Feature, Protocol):
         self, encoded: Any, classes: Groups, rows: slice | Indexes, options: Options
     ) -> Floats:
         """`log_likelihoods` of some of the rows learned, each as if it alone had not been."""
-
-
-def is_subtractable(schema: Schema) -> bool:
-    """Cut points move with the rows, so a model that has any must be fitted for each fold."""
-    kinds = (schema.columns[position].kind for position in schema.attributes)
-    return not schema.is_tuned and Kind.INTERVALS not in kinds
 
 
 def left_out_priors(classes: Groups, rows: slice | Indexes, options: Options) -> Floats:
@@ -100,8 +83,6 @@ def by_subtraction(table: Table, folds: Folds, options: Options) -> Iterator[Jud
 def by_refitting(
     table: Table, folds: Folds, fit: Callable[[Table], NaiveBayes]
 ) -> Iterator[Judged]:
-    if folds.tested > MOST_REFITS:
-        raise TooManyRefits(MOST_REFITS)
     for fold in range(folds.tested):
         rows = np.flatnonzero(folds.of_rows == fold)
         model = fit(table.take(np.flatnonzero(folds.of_rows != fold)))

@@ -43,7 +43,7 @@ class Choice:
 def search(table: Table, options: Options) -> Choice:
     """Choose α and, for each column, its form and its weight. An earlier tuning is ignored."""
     schema = table.schema.with_tunings({})
-    table = _sample(table.labelled)
+    table = searched_rows(table.labelled)
     classes, smoothed = classes_of(table), options.with_smoothing(1)
     if classes.count < 2:
         return Choice(schema, options)
@@ -75,7 +75,8 @@ def search(table: Table, options: Options) -> Choice:
     return Choice(schema.with_tunings(tunings), options.with_smoothing(-alpha))
 
 
-def _sample(table: Table) -> Table:
+def searched_rows(table: Table) -> Table:
+    """The table, or a sample of a large one."""
     cells_in_a_row = min(len(table.schema.attributes), _MOST_COLUMNS) * len(table.classes)
     most = min(_MOST_ROWS, max(_FEWEST_SAMPLED_ROWS, _MOST_CELLS // cells_in_a_row))
     return table if len(table) <= most else table.take(sample_rows(classes_of(table), most))

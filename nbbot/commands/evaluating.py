@@ -1,5 +1,5 @@
-"""Placeholder."""
+"""The commands that examine a model."""
 
-from nbbot.commands.request import Command
+from nbbot.commands import explaining, measuring, tuning
 
-COMMANDS: tuple[Command, ...] = ()
+COMMANDS = (*measuring.COMMANDS, *explaining.COMMANDS, *tuning.COMMANDS)

@@ -1,0 +1,130 @@
+"""`/neden` and `/grafik`."""
+
+import math
+import re
+from dataclasses import replace
+
+from nbbot import turkish
+from nbbot.bayes.explanation import Explanation
+from nbbot.bayes.model import NaiveBayes
+from nbbot.bayes.reasons import flips, pushes, ranking
+from nbbot.chat.replies import Button, Replies, Reply
+from nbbot.commands.measuring import show_confusion, show_roc
+from nbbot.commands.predicting import explain
+from nbbot.commands.request import Command, Request
+from nbbot.commands.samples import sample_query
+from nbbot.tables.schema import position_of
+from nbbot.tables.typed import parse_query
+from nbbot.views import answer, charting, reasons
+from nbbot.views.errors import BadArguments
+
+_OF_THE_EVALUATION = {"matris": show_confusion, "karisiklik": show_confusion, "roc": show_roc}
+
+
+def _why_example(request: Request) -> str:
+    return f"/neden {sample_query(request.shelf, request.dataset)}"
+
+
+def _chart_example(request: Request) -> str:
+    return f"/grafik {sample_query(request.shelf, request.dataset)}"
+
+
+async def why(request: Request) -> Replies:
+    if not request.arguments:
+        return [answer.type_instead(_why_example(request))]
+    dataset = request.dataset
+
+    def work(_: object) -> Reply:
+        working, model = explain(request), request.model()
+        values = parse_query(request.arguments, model.schema)
+        asked = list(zip(model.attribute_names, values, strict=True))
+        chart = Button(charting.CHART, f"/kanit {request.arguments}", dataset.revision)
+        return reasons.why(working, asked, flips(model, values, working), chart)
+
+    return [await request.long_work(reasons.THINKING, work, large=dataset.is_large)]
+
+
+async def chart(request: Request) -> Replies:
+    """Of the evaluation, of one column, of all columns, or of an instance."""
+    typed = request.arguments
+    if show := _OF_THE_EVALUATION.get(turkish.fold(typed)):
+        return await show(replace(request, arguments=""))
+
+    def draw(_: object) -> Replies:
+        from nbbot.views.charts.columns import column_charts
+
+        model = request.model()
+        if not typed:
+            return [_page(request, 1, None)]
+        if (position := position_of(typed, model.attribute_names)) is not None:
+            return [Reply(file=column_charts(model, [position], None))]
+        working = explain(request)
+        return [_evidence(working), _page(request, 1, working)]
+
+    return await request.long_work(charting.DRAWING, draw, large=request.dataset.is_large)
+
+
+async def evidence_chart(request: Request) -> Replies:
+    large = request.dataset.is_large
+    return await request.long_work(
+        charting.DRAWING, lambda _: [_evidence(explain(request))], large=large
+    )
+
+
+async def more_charts(request: Request) -> Replies:
+    """The arguments are a page's number and the instance, if there is one."""
+    if not (typed := re.fullmatch(r"([1-9][0-9]{0,3})(?: (.*))?", request.arguments, re.DOTALL)):
+        raise BadArguments
+    asked = replace(request, arguments=typed[2] or "")
+
+    def draw(_: object) -> Replies:
+        return [_page(asked, int(typed[1]), explain(asked) if asked.arguments else None)]
+
+    return await request.long_work(charting.DRAWING, draw, large=request.dataset.is_large)
+
+
+def _evidence(working: Explanation) -> Reply:
+    from nbbot.views.charts.evidence import evidence_chart
+
+    return Reply(file=evidence_chart(working))
+
+
+def _page(request: Request, page: int, working: Explanation | None) -> Reply:
+    from nbbot.views.charts.columns import column_charts, per_picture
+
+    model = request.model()
+    order, size = _strongest_first(model, working), per_picture(model)
+    if not (positions := order[(page - 1) * size : page * size]):
+        raise BadArguments
+    picture, last = column_charts(model, positions, working), math.ceil(len(order) / size)
+    return charting.columns(picture, (page, last), request.arguments, request.dataset.revision)
+
+
+def _strongest_first(model: NaiveBayes, working: Explanation | None) -> list[int]:
+    positions = {name: i for i, name in enumerate(model.attribute_names)}
+    found = pushes(working, *ranking(working)[:2]) if working else []
+    names = [*(push.term.column for push in found if push.term), *positions]
+    return [positions[name] for name in dict.fromkeys(names)]
+
+
+CHART = Command(
+    "grafik",
+    chart,
+    "Sütunların ya da bir tahminin grafiklerini çizer",
+    ("/grafik", "/grafik yüksek,orta,kadın", "/grafik yaş", "/grafik matris", "/grafik roc"),
+    reveals=True,
+    own_example=_chart_example,
+)
+COMMANDS = (
+    Command(
+        "neden",
+        why,
+        "Bir tahminin kanıtları ve onu neyin değiştireceği",
+        ("/neden yüksek,orta,kadın",),
+        reveals=True,
+        own_example=_why_example,
+    ),
+    CHART,
+    replace(CHART, name="kanit", run=evidence_chart, summary=""),
+    replace(CHART, name="grafikler", run=more_charts, summary=""),
+)

@@ -1,0 +1,1 @@
+"""Pictures for a phone's screen. Importing any of these modules loads matplotlib."""

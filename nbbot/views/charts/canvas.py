@@ -1,0 +1,98 @@
+"""What all charts share: size, colours, Turkish numbers and labels."""
+
+import io
+import textwrap
+import threading
+import warnings
+from collections.abc import Callable, Sequence
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from nbbot import turkish
+from nbbot.chat.replies import File
+from nbbot.tables.cells import Floats
+from nbbot.views.layout import clip, clip_apart
+
+# Okabe and Ito's colours, which colour-blind readers tell apart; the dashes do without colour.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9")
+DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
+MARK = "#222222"
+FAINT = "#888888"
+
+# Five inches at 216 dots make 1080 pixels, on which 11-point type is as large as the chat's.
+WIDTH = 5
+_DOTS = 216
+_TITLE_CHARACTERS = 42
+
+matplotlib.rcParams.update(
+    {
+        "text.parse_math": False,
+        "font.size": 11,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "legend.frameon": False,
+    }
+)
+# The warning would quote a user's character in the log.
+warnings.filterwarnings("ignore", message="Glyph .* missing from")
+warnings.filterwarnings("ignore", message="Matplotlib currently does not support")
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def picture(name: str, height: float, draw: Callable[[Figure], None]) -> File:
+    """matplotlib is not safe to use from two threads at once."""
+    with _ONE_AT_A_TIME:
+        figure, content = Figure((WIDTH, height), _DOTS, layout="constrained"), io.BytesIO()
+        draw(figure)
+        figure.savefig(content, format="png", pil_kwargs={"compress_level": 3})
+    return File(f"{name}.png", content.getvalue(), is_picture=True)
+
+
+def heading(title: str, note: str = "") -> str:
+    return "\n".join(textwrap.fill(text, _TITLE_CHARACTERS) for text in (title, note) if text)
+
+
+def labels(texts: Sequence[str], characters: int = 18, most_lines: int = 1) -> list[str]:
+    """Short enough to leave room for the chart, and still different from each other."""
+    room = characters * most_lines
+    clipped = clip_apart(texts, room)
+    if max(map(len, clipped), default=0) > room:
+        # They begin alike, so their ends are kept.
+        whole = [clip(text, 10_000) for text in texts]
+        half = room // 2
+        clipped = [t if len(t) <= room else f"{t[: half - 1]}…{t[-half:]}" for t in whole]
+        if len(set(clipped)) < len(set(texts)):
+            clipped = [f"{i}. {clip(text, room - 4)}" for i, text in enumerate(texts, 1)]
+    return [textwrap.fill(text, characters) for text in clipped]
+
+
+def number_axis(axes: Axes) -> None:
+    low, high = axes.get_xlim()
+    digits = 3 + max(0, int(np.log10(max(abs(low), abs(high)) / (high - low))))
+    is_long = len(turkish.number(high, digits)) > 7
+    axes.xaxis.set_major_locator(MaxNLocator(2 if is_long else 5, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: turkish.number(x, digits + 1)))
+
+
+PERCENT = FuncFormatter(lambda share, _: f"%{turkish.number(100 * share, 3)}")
+
+
+def heat_map(
+    axes: Axes, shades: Floats, texts: Sequence[Sequence[str]], colours: str = "Blues"
+) -> None:
+    """`shades` run from 0 to 1. Each cell has its text, in a colour that shows on its shade."""
+    palette = matplotlib.colormaps[colours]
+    axes.imshow(shades, palette, vmin=0, vmax=1, aspect="auto", interpolation="nearest")
+    longest = max(len(text) for row in texts for text in row)
+    size = float(np.clip(310 / shades.shape[1] / max(longest, 2), 5, 12))
+    for (y, x), shade in np.ndenumerate(shades):
+        if texts[y][x]:
+            ink = "white" if np.dot(palette(shade)[:3], (0.3, 0.6, 0.1)) < 0.5 else MARK
+            cell = axes.text(x, y, texts[y][x], ha="center", va="center", size=size, color=ink)
+            cell.set_in_layout(False)
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
