@@ -3,7 +3,6 @@
 Each command imports what it needs, so that `nbbot predict` never pays for the bot.
 """
 
-import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 import typer
 
+from nbbot import process
+
 if TYPE_CHECKING:
     from nbbot.chat.port import Port, Responder
     from nbbot.settings import Settings
@@ -19,14 +20,18 @@ if TYPE_CHECKING:
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 _TERMINAL_FOLDER = "terminal"
-# While a thread computes, the event loop waits this long for each turn.
-_SWITCH_INTERVAL_SECONDS = 0.0005
+_KINDS = ("categorical", "numeric", "text", "intervals", "ignore")
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+ClassColumn = Annotated[str | None, typer.Option("--class", help="By name or number.")]
+Kinds = Annotated[list[str] | None, typer.Option(help=f"COLUMN=KIND, of {', '.join(_KINDS)}.")]
+Smoothing = Annotated[str | None, typer.Option(help="auto (the default), none, or any alpha.")]
+Sheet = Annotated[str | None, typer.Option(help="A workbook's sheet.")]
+Header = Annotated[bool | None, typer.Option(help="Whether the first row names the columns.")]
 
 
 def main() -> None:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    process.prepare()
     app(prog_name="nbbot")
 
 
@@ -56,7 +61,6 @@ def serve() -> None:
         _fail("NBBOT_TOKEN is not set. Get a token from @BotFather, or run: nbbot chat")
     token = settings.token.get_secret_value().strip()
     configure_logging(token)
-    sys.setswitchinterval(_SWITCH_INTERVAL_SECONDS)
     with _bot_on(settings.state_dir, settings) as bot:
         try:
             asyncio.run(
@@ -81,6 +85,52 @@ def chat() -> None:
         asyncio.run(terminal.chat(folder / "files", bot))
 
 
+@app.command(context_settings={"ignore_unknown_options": True})  # VALUES may start with a minus.
+def predict(
+    file: Path,
+    values: Annotated[str, typer.Argument(help="As in chat: yüksek,orta,kadın or yaş=orta.")],
+    as_json: Json = False,
+    class_column: ClassColumn = None,
+    kind: Kinds = None,
+    smoothing: Smoothing = None,
+    sheet: Sheet = None,
+    header: Header = None,
+) -> None:
+    """Classify one instance by the table in FILE, and show the working."""
+    from nbbot.frontends import oneshot
+
+    source = oneshot.Source(file, class_column, _kinds(kind), smoothing, sheet, header)
+    try:
+        oneshot.predict(source, values, as_json=as_json)
+    except oneshot.Failed as error:
+        _fail(str(error))
+
+
+@app.command()
+def evaluate(
+    file: Path,
+    as_json: Json = False,
+    folds: Annotated[
+        str | None, typer.Option(help="A number, loo or split. Default: 10, or loo under 50 rows.")
+    ] = None,
+    tune: Annotated[bool, typer.Option("--tune", help="Tune inside each fold.")] = False,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 1,
+    class_column: ClassColumn = None,
+    kind: Kinds = None,
+    smoothing: Smoothing = None,
+    sheet: Sheet = None,
+    header: Header = None,
+) -> None:
+    """Cross-validate the classifier on the table in FILE."""
+    from nbbot.frontends import oneshot
+
+    source = oneshot.Source(file, class_column, _kinds(kind), smoothing, sheet, header)
+    try:
+        oneshot.evaluate(source, folds, seed, tune=tune, as_json=as_json)
+    except oneshot.Failed as error:
+        _fail(str(error))
+
+
 @app.command()
 def backup(
     target: Annotated[Path, typer.Argument(help="A folder that does not exist yet.")],
@@ -97,6 +147,13 @@ def backup(
     print(f"Copied to {target}")
     if unreadable:
         _fail(f"These could not be read, and were copied as they are: {', '.join(unreadable)}")
+
+
+def _kinds(choices: list[str] | None) -> dict[str, str]:
+    kinds = dict(choice.rpartition("=")[::2] for choice in choices or ())
+    if "" in kinds or not set(kinds.values()) <= set(_KINDS):
+        _fail(f"--kind takes COLUMN=KIND, where KIND is one of {', '.join(_KINDS)}.")
+    return kinds
 
 
 def _settings() -> "Settings":

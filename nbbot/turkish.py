@@ -8,6 +8,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 _WITHOUT_MARKS = str.maketrans("çğıöşüâîû", "cgiosuaiu")
+_ALPHABET = {letter: place for place, letter in enumerate(" abcçdefgğhıijklmnoöpqrsştuüvwxyz")}
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 # A float's last digits are noise: 0.5625 computed as 0.56249999… must still round up.
 _FLOAT_DIGITS = 13
@@ -29,6 +30,11 @@ def fold(text: str) -> str:
     """A name as typed on any keyboard, in any case: `YARDIM`, `yardım` and `yardim` are one."""
     composed = unicodedata.normalize("NFC", " ".join(text.split()))
     return without_marks(lower(composed)).replace("\u0307", "")
+
+
+def alphabetical(text: str) -> list[int]:
+    """A sort key that puts ç after c and ı before i."""
+    return [_ALPHABET.get(letter, ord(letter)) for letter in lower(text)]
 
 
 def nearest(typed: str, known: Iterable[str], likeness: float = 0.6) -> str | None:

@@ -133,6 +133,8 @@ class World:
         self.closed_polls.append(message_id)
 
     async def admins(self, chat_id):
+        if chat_id not in self.admins_of:
+            raise Unreachable
         return self.admins_of[chat_id]
 
     async def download(self, attachment):
@@ -177,6 +179,9 @@ class Speaker:
             for button in sorted(shown.buttons, key=lambda button: button.label != label)
             if label in button.label
         )
+        return await self.tap(shown, button)
+
+    async def tap(self, shown, button):
         if button.url:
             payload = button.url.partition("?start=")[2]
             return await self.at(Chat(self.person.id)).say(f"/start {payload}")

@@ -1,15 +1,23 @@
 """The conventions in which textbooks and tools differ."""
 
+import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
 from nbbot.errors import InputError
+from nbbot.tables.numbers import read_number
 
 LARGEST_ALPHA = 1_000_000
 SMALLEST_ALPHA = 1e-12
 
 Smoothing = Literal["auto"] | float | Fraction
+
+_SMOOTHING_WORDS: dict[str, Smoothing] = {
+    **dict.fromkeys(("auto", "oto", "otomatik"), "auto"),
+    **dict.fromkeys(("none", "yok", "kapali", "kapat"), 0),
+    **dict.fromkeys(("laplace", "var", "acik", "ac"), 1),
+}
 
 
 @dataclass
@@ -49,6 +57,17 @@ class Options:
     @property
     def prior_alpha(self) -> Fraction:
         return (self.alpha or Fraction(1)) if self.smooth_prior else Fraction(0)
+
+
+def read_smoothing(typed: str) -> Smoothing:
+    """α as people type it: a word, a fraction, or a decimal with either mark."""
+    if typed in _SMOOTHING_WORDS:
+        return _SMOOTHING_WORDS[typed]
+    if re.fullmatch("[0-9]{1,6}/[1-9][0-9]{0,5}", typed):
+        return Fraction(typed)
+    if (alpha := read_number(typed, "." if "." in typed else ",")) is None:
+        raise BadSmoothing(typed)
+    return alpha
 
 
 BOOK = Options()

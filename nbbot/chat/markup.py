@@ -18,12 +18,18 @@ class Style(Enum):
 
 
 _END = "\ufddf"
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _MARKS = re.compile("([\ufdd0-\ufdd4\ufddf])")
 
 
 def plain(text: str) -> str:
     """The text without its styles."""
     return _MARKS.sub("", text)
+
+
+def printable(text: str) -> str:
+    """For a terminal, where a cell must not be able to move the cursor or retitle the window."""
+    return _CONTROL.sub("", plain(text))
 
 
 def bold(text: str) -> str:

@@ -5,6 +5,8 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
+from storage.errors import Damaged, NewerFormat
+
 log = logging.getLogger(__name__)
 
 _SECONDS_AFTER_A_FAILURE = 5
@@ -40,6 +42,9 @@ class Background:
                 poked.clear()
                 try:
                     wait = await self._step(owner)
+                except (Damaged, NewerFormat):
+                    log.exception("Background work for %s stopped", owner)
+                    return
                 except Exception:
                     log.exception("Background work for %s failed and will be retried", owner)
                     wait = _SECONDS_AFTER_A_FAILURE

@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import zlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
@@ -36,6 +37,7 @@ class Dispatch:
         self._gate = gate
         self._event = event
         self._owner = owner_of(event.chat.id)
+        self._update = _fingerprint(event)
         self._progress = Progress(services.port, event.chat)
         self._example = ""
         self._changed = False
@@ -46,7 +48,7 @@ class Dispatch:
         except Exception as error:
             replies = [self._explained(error)]
         with suppress(StorageError):
-            self._services.store.mark_handled(self._owner, self._event.update_id)
+            self._services.store.mark_handled(self._owner, self._update)
         replies = await self._progress.finish(replies)
         replies = await buttons.within_limit(replies, self._services.store, self._owner)
         return [self._addressed(reply) for reply in replies]
@@ -64,7 +66,7 @@ class Dispatch:
             return []
         await self._pass_gate()
         command = found.command
-        if command.changes and services.store.has_handled(self._owner, event.update_id):
+        if command.changes and services.store.has_handled(self._owner, self._update):
             return [] if event.chat.is_group else [guidance.ALREADY_HANDLED]
         if command.changes and isinstance(event, Message) and event.edited:
             return [guidance.edit_ignored(command.name)]
@@ -112,9 +114,7 @@ class Dispatch:
     @asynccontextmanager
     async def _document(self, command: Command, snapshot: Document) -> AsyncIterator[Document]:
         if command.changes:
-            async with self._services.store.transaction(
-                self._owner, self._event.update_id
-            ) as open_:
+            async with self._services.store.transaction(self._owner, self._update) as open_:
                 yield open_
         else:
             yield snapshot
@@ -165,6 +165,12 @@ class Dispatch:
             quotes=event.id if isinstance(event, Message) and reply.replaces is None else None,
             priority=Priority.EXPENDABLE if gives_way else reply.priority,
         )
+
+
+def _fingerprint(event: Message | Press) -> int:
+    """Telegram may start its ids afresh, so an id alone does not prove a redelivery."""
+    said = f"{event.id} {event.text}" if isinstance(event, Message) else event.data
+    return event.update_id * 10_000 + zlib.crc32(said.encode(errors="replace")) % 10_000
 
 
 def _example(command: Command, request: Request) -> str:

@@ -14,7 +14,7 @@ _USERS_WATCHED = 1000
 class Gate:
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._sent_at: Lru[int, deque[float]] = Lru(_USERS_WATCHED)
+        self._sent_at: Lru[int, deque[tuple[float, float]]] = Lru(_USERS_WATCHED)
 
     async def serves(self, chat: Chat) -> bool:
         """The allowed users, the groups that they administer, and the students enrolled there."""
@@ -29,12 +29,16 @@ class Gate:
         return False
 
     def is_too_fast(self, message: Message) -> bool:
-        """By the time of sending, so that what waited out a downtime is not taken for a flood."""
+        """Also by the time of sending, so that what waited out a downtime is no flood."""
         if not self._services.limits_rate or message.sender is None:
             return False
         times = self._sent_at.get(message.sender.id) or deque(maxlen=limits.MESSAGES_A_MINUTE)
-        if len(times) == times.maxlen and message.sent_at - times[0] < 60:
+        now = self._services.now()
+        if (
+            len(times) == times.maxlen
+            and max(message.sent_at - times[0][0], now - times[0][1]) < 60
+        ):
             return True
-        times.append(message.sent_at)
+        times.append((message.sent_at, now))
         self._sent_at.put(message.sender.id, times)
         return False

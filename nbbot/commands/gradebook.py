@@ -4,16 +4,17 @@ import hashlib
 
 from nbbot import turkish
 from nbbot.chat.events import Message, Person, Press
-from nbbot.chat.replies import Replies, Reply
-from nbbot.classroom.quiz import Answer, Finished, Quiz
-from nbbot.classroom.quiz_results import all_results, erase_answers
+from nbbot.chat.replies import Replies
+from nbbot.classroom.gradebook import Gradebook, contents, erase_class, erase_student
+from nbbot.classroom.quiz import Quiz
 from nbbot.classroom.roster import Student, Teacher, teachers_open_to
 from nbbot.commands import groups
 from nbbot.commands.private import identified, send_privately
 from nbbot.commands.request import Access, Command, Place, Request
-from nbbot.views import gradebook as views
 from nbbot.views import guidance
+from nbbot.views import marks as views
 from nbbot.views.errors import Refusal
+from nbbot.views.gradebook import gradebook
 from nbbot.views.quiz import ALREADY_RUNNING
 from storage.document import Document
 
@@ -38,17 +39,12 @@ async def send_gradebook(request: Request) -> Replies:
             raise Refusal(views.NOT_YOURS)
     if not (teachers := teachers_open_to(document, person.id)):
         raise Refusal(views.NOT_YOURS)
-    book = await services.workers.run(lambda: _gradebook(request, document, teachers))
+    title, zone = groups.chat_of(document).title, services.timezone
+    book = await services.workers.run(
+        lambda: gradebook(title, Gradebook.of(document, teachers), zone)
+    )
     link = f"notlar-{groups.group_token(document.owner)}"
-    return await send_privately(request, person, [book], views.WHAT, link)
-
-
-def _gradebook(request: Request, document: Document, teachers: set[int]) -> Reply:
-    quizzes = [r for r in all_results(document) if r.sitting.teacher in teachers]
-    answered = {user for results in quizzes for user in results.points}
-    students = [s for s in document.all(Student) if s.enrolled or s.id in answered]
-    title = groups.chat_of(document).title
-    return views.gradebook(title, students, quizzes, request.services.timezone)
+    return await send_privately(request, person, [book], views.GRADEBOOK, link)
 
 
 async def name_co_teacher(request: Request) -> Replies:
@@ -89,10 +85,10 @@ async def erase(request: Request) -> Replies:
             raise Refusal(guidance.OUTDATED_BUTTON)
         if document.get(Quiz) is not None:
             raise Refusal(ALREADY_RUNNING)
-        document.clear(Student, Answer, Finished, Teacher)
+        erase_class(document)
         return [request.in_place(views.ALL_ERASED)]
     if confirmed and (student := document.get(Student, typed)):
-        await request.services.workers.run(lambda: _erase_student(document, student.id))
+        await request.services.workers.run(lambda: erase_student(document, student.id))
         return [request.in_place(views.erased(student.telegram_name))]
     meant = [
         s
@@ -104,14 +100,9 @@ async def erase(request: Request) -> Replies:
     return [views.confirm_erasing(meant)]
 
 
-def _erase_student(document: Document, user_id: int) -> None:
-    erase_answers(document, user_id)
-    document.delete(Student, str(user_id))
-
-
 def _state(document: Document) -> str:
-    """Changes with each new quiz, so that an old confirmation cannot erase it."""
-    return hashlib.blake2s("".join(document.keys(Finished)).encode(), digest_size=6).hexdigest()
+    """Changes with each quiz and homework, so that an old confirmation cannot erase it."""
+    return hashlib.blake2s("".join(contents(document)).encode(), digest_size=6).hexdigest()
 
 
 async def _require_all_marks(request: Request, person: Person) -> None:

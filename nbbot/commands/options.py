@@ -2,14 +2,12 @@
 
 import re
 from dataclasses import replace
-from fractions import Fraction
 
 from nbbot import turkish
-from nbbot.bayes.options import BOOK, SCIKIT_LEARN, WEKA, BadSmoothing, Options, Smoothing
+from nbbot.bayes.options import BOOK, SCIKIT_LEARN, WEKA, Options, read_smoothing
 from nbbot.chat.replies import Replies
 from nbbot.commands.request import Access, Command, Request
 from nbbot.datasets.shelf import NoData
-from nbbot.tables.numbers import read_number
 from nbbot.views.errors import BadArguments
 from nbbot.views.options import settings
 
@@ -43,26 +41,14 @@ def _chosen(options: Options, typed: str) -> Options:
     if name in _PRESETS and not value:
         return _PRESETS[name]
     if name in _SMOOTHING:
-        return options.with_smoothing(_smoothing(value or "1"))
+        return options.with_smoothing(read_smoothing(value or "1"))
     if name == "varyans" and (divisor := re.fullmatch("n( ?[-−–] ?1)?", value)):
         return replace(options, variance="sample" if divisor[1] else "population")
     if name == "onsel" and value in _SWITCHES:
         return replace(options, smooth_prior=_SWITCHES[value])
     if value or not re.fullmatch("oto.*|yok|-?[0-9].*", name):
         raise BadArguments
-    return options.with_smoothing(_smoothing(name))
-
-
-def _smoothing(typed: str) -> Smoothing:
-    if typed in ("oto", "otomatik", "auto"):
-        return "auto"
-    if typed in _SWITCHES:
-        return int(_SWITCHES[typed])
-    if re.fullmatch("[0-9]{1,6}/[1-9][0-9]{0,5}", typed):
-        return Fraction(typed)
-    if (alpha := read_number(typed, "." if "." in typed else ",")) is None:
-        raise BadSmoothing(typed)
-    return alpha
+    return options.with_smoothing(read_smoothing(name))
 
 
 COMMANDS = (

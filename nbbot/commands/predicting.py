@@ -79,7 +79,7 @@ def choose(request: Request) -> Replies:
 
 def _offers(feature: Feature, model: NaiveBayes) -> list[str]:
     if isinstance(feature, CategoricalFeature):
-        commonest = (-feature.counts.matrix.sum(axis=0)).argsort(kind="stable")[:_MOST_CHOICES]
+        commonest = (-feature.counts.frequencies[:-1]).argsort(kind="stable")[:_MOST_CHOICES]
         return [feature.values.labels[code] for code in sorted(commonest)]
     if isinstance(feature, NumericFeature) and feature.bells(model.options):
         low, high = feature.bounds

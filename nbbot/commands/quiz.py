@@ -8,6 +8,7 @@ from random import Random
 from nbbot import turkish
 from nbbot.chat.replies import Replies
 from nbbot.classroom import quiz as rules
+from nbbot.classroom.homework import archive_closed
 from nbbot.classroom.posed import PosedQuestion
 from nbbot.classroom.quiz import Finished, Phase, Quiz
 from nbbot.classroom.quiz_results import all_results
@@ -93,6 +94,7 @@ async def _begin(
         forum_topic=request.chat.topic,
     )
     document.put(quiz)
+    archive_closed(document, services.now())
     return []
 
 

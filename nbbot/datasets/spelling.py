@@ -28,7 +28,7 @@ def doubts(model: NaiveBayes, added: Table) -> Iterator[Doubt]:
     """The values that only the added rows have, and that look like another of their column."""
     schema = model.schema
     known = {schema.target: (model.classes, list(model.class_counts))} | {
-        position: (feature.values, feature.counts.matrix.sum(axis=0).tolist())
+        position: (feature.values, feature.counts.frequencies[:-1].tolist())
         for position, feature in zip(schema.attributes, model.features, strict=True)
         if isinstance(feature, CategoricalFeature) and feature.size <= _MOST_VALUES
     }

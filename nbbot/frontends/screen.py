@@ -12,7 +12,7 @@ from rich.text import Text
 
 from nbbot import limits
 from nbbot.chat.events import Attachment, Chat, Person
-from nbbot.chat.markup import Style, spans
+from nbbot.chat.markup import Style, printable, spans
 from nbbot.chat.port import DownloadFailed, Sent
 from nbbot.chat.replies import Button, File, Reply
 from nbbot.errors import PastLimit
@@ -22,14 +22,11 @@ from storage.files import make_private_folder
 TEACHER = Person(1, views.TEACHER_NAME)
 
 _STYLES = {Style.BOLD: "bold", Style.ITALIC: "italic", Style.CODE: "cyan"}
-# A cell must not be able to move the cursor or retitle the window.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def styled(text: str) -> Text:
-    runs = spans(_CONTROL.sub("", text))
     return Text.assemble(
-        *((run, " ".join(_STYLES[s] for s in on if s in _STYLES)) for run, on in runs)
+        *((printable(run), " ".join(_STYLES.get(s, "") for s in on)) for run, on in spans(text))
     )
 
 

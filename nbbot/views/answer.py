@@ -1,6 +1,8 @@
 """A prediction as a message: the verdict, what to know about it, then the working."""
 
+import math
 from collections.abc import Sequence
+from typing import Any
 
 from nbbot import turkish
 from nbbot.bayes.explanation import Explanation, Omission
@@ -11,6 +13,7 @@ from nbbot.views.layout import aligned, bar, clip, clip_apart, lines, listing, p
 
 _MOST_BARS = 6
 _MOST_NOTES = 5
+_MOST_TERMS_IN_A_FRACTION = 100
 _UNFOLDED_CHARACTERS = 800
 _MESSAGE_CHARACTERS = 3900
 _MOST_CLASSES_IN_A_MESSAGE = 30
@@ -27,9 +30,9 @@ def verdict(working: Explanation) -> str:
 def summary(working: Explanation, smoothed: Explanation | None) -> str:
     """`smoothed` is the same instance with Laplace, where some class scored zero."""
     return paragraphs(
-        lines(bold(verdict(working)), _about_zeros(working, smoothed)),
+        lines(bold(verdict(working)), about_zeros(working, smoothed)),
         _bars(working),
-        lines(*_notes(working)),
+        lines(*notes(working)),
     )
 
 
@@ -47,6 +50,24 @@ def worked_answer(
         Reply(paragraphs(head, "Çözüm uzun; bütün adımlar dosyada."), buttons),
         Reply(file=file),
     ]
+
+
+def as_json(working: Explanation) -> dict[str, Any]:
+    """`scores` holds exact fractions, where there are any; a zero score has no logarithm."""
+    exact = working.is_exact and len(working.terms) <= _MOST_TERMS_IN_A_FRACTION
+    logs = dict(zip(working.classes, working.log_scores, strict=True))
+    return {
+        "label": working.label,
+        "posterior": working.posterior,
+        "winners": working.winners,
+        "scores": {name: str(score) for name, score in working.scores.items()} if exact else None,
+        "log_scores": {name: log if log > -math.inf else None for name, log in logs.items()},
+        "smoothing": float(working.options.alpha),
+        "left_out": [
+            {"column": left.column, "value": left.typed, "reason": left.reason}
+            for left in working.omissions
+        ],
+    }
 
 
 def answer_buttons(query: str, revision: str, *, has_zero: bool) -> Keyboard:
@@ -69,7 +90,7 @@ def type_instead(example: str) -> Reply:
     return Reply(lines("Soracağın değeri komutun ardına yaz:", code(example)))
 
 
-def _about_zeros(working: Explanation, smoothed: Explanation | None) -> str | None:
+def about_zeros(working: Explanation, smoothed: Explanation | None) -> str | None:
     if working.unsmoothed is not None:
         return (
             f"Her sınıfın skoru 0 çıktı ({_never_seen(working.unsmoothed)} hiç görülmemiş). "
@@ -87,7 +108,7 @@ def _about_zeros(working: Explanation, smoothed: Explanation | None) -> str | No
 def _never_seen(working: Explanation) -> str:
     causes = []
     for c, name in enumerate(working.classes):
-        if unseen := [term for term in working.terms if term.factors[c].log == float("-inf")]:
+        if unseen := [term for term in working.terms if term.factors[c].log == -math.inf]:
             causes.append(f"{clip(name, 24)} sınıfında {figures.term_label(unseen[0])}")
     return ", ".join(causes[:3]) + (" vb." if len(causes) > 3 else "")
 
@@ -105,7 +126,7 @@ def _bars(working: Explanation) -> str | None:
     return pre(lines(*aligned(rows, 1), f"ve {rest} sınıf daha" if rest else None))
 
 
-def _notes(working: Explanation) -> list[str]:
+def notes(working: Explanation) -> list[str]:
     respelled = [
         figures.term_label(term)
         for term in working.terms
@@ -114,7 +135,7 @@ def _notes(working: Explanation) -> list[str]:
         and turkish.fold(term.value) == turkish.fold(term.typed)
     ]
     missing = [left.column for left in working.omissions if left.reason == "missing"]
-    notes = [
+    remarks = [
         *(_left_out(left) for left in working.omissions[:200] if left.reason != "missing"),
         *(
             f"{figures.term_label(term)} verideki değerlerin çok dışında; sonuca dikkatle yaklaş."
@@ -122,13 +143,13 @@ def _notes(working: Explanation) -> list[str]:
             if term.far_outside
         ),
     ]
-    if len(notes) > _MOST_NOTES:
-        notes[_MOST_NOTES:] = [f"Bunlara benzer {len(notes) - _MOST_NOTES} uyarı daha var."]
+    if len(remarks) > _MOST_NOTES:
+        remarks[_MOST_NOTES:] = [f"Bunlara benzer {len(remarks) - _MOST_NOTES} uyarı daha var."]
     if missing:
-        notes.append(f"Değeri verilmediği için hesaba katılmadı: {listing(missing)}.")
+        remarks.append(f"Değeri verilmediği için hesaba katılmadı: {listing(missing)}.")
     if respelled:
-        notes.insert(0, f"Şöyle anladım: {listing(respelled, characters=62)}.")
-    return [f"• {note}" for note in notes]
+        remarks.insert(0, f"Şöyle anladım: {listing(respelled, characters=62)}.")
+    return [f"• {note}" for note in remarks]
 
 
 def _left_out(left: Omission) -> str:

@@ -12,6 +12,8 @@ GROUP_TITLE = "Deneme sınıfı"
 
 NO_TOKEN = "NBBOT_TOKEN ayarlı değil; Telegram yerine terminalde açılıyorum."
 WELCOME = "Bir düğme için numarasını yaz. Dosya, grup ve kişiler için :yardım, çıkmak için :çık\n"
+READING = "Dosya okunuyor"
+EVALUATING = "Değerlendiriliyor"
 NO_SUCH_BUTTON = "Bu numarada bir düğme yok."
 HELP = lines(
     "1 ya da #1          düğmeye dokunur",
@@ -46,6 +48,16 @@ def elsewhere(person: str | None) -> str:
 
 def no_such_file(path: str) -> str:
     return f"Böyle bir dosya bulamadım: {path}"
+
+
+def cannot_open(error: OSError) -> str:
+    if isinstance(error, FileNotFoundError):
+        return no_such_file(error.filename)
+    return f"Dosyayı açamadım: {error.filename} ({error.strerror})"
+
+
+def class_column(name: str) -> str:
+    return f"Sınıf sütunu: {name}"
 
 
 def saved(path: Path) -> str:

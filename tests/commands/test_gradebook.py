@@ -2,6 +2,7 @@ import io
 
 import openpyxl
 
+from tests.by_hand import Solver
 from tests.classes import sheets, totals
 
 
@@ -84,3 +85,21 @@ async def test_erasing_a_student_and_then_the_class(world, room):
     await room.teacher.say("/notsil hepsi")
     await room.teacher.press("Evet, bütün")
     assert "Öğrenci" not in stored()
+
+
+async def test_homework_is_in_the_gradebook_and_is_erased_with_it(world, room):
+    await room.play(1)
+    await room.teacher.say('/odev 2 saat "İlk ödev"')
+    student = Solver(world.user(10, "Öğrenci 0"), room.chat)
+    await student.open()
+    await student.say("9/10")
+    await student.say()
+    book = sheets(await room.gradebook())
+    first = book["Notlar"][0]
+    assert (first["Toplam"], first["En çok"], first["İlk ödev, 12 üzerinden"]) == (2, 13, 1)
+    assert [row["Puan"] for row in book["Ödev yanıtları"]] == [0, 1]
+    assert book["Ödev yanıtları"][0]["Yazdığı"] == "9/10"
+    assert book["Ödev tabloları"][0]["Tablo"].startswith("eğitim; yaş; cinsiyet; kabul / ")
+    await room.teacher.say("/notsil Öğrenci 0")
+    await room.teacher.press("Evet, sil")
+    assert "9/10" not in (world.state_dir / "owners/group-100/db.json").read_text()

@@ -3,13 +3,17 @@
 import asyncio
 import random
 import re
+import subprocess
+import sys
 
 import pytest
 
 from nbbot.views.errors import wording
 from storage.errors import Damaged
+from tests import chaos
 from tests.classes import totals
 from tests.fake_api import BotProcess, FakeTelegram, until
+from tests.fake_api.process import LAUNCHER
 from tests.tables_for_tests import typed_rows
 
 
@@ -85,8 +89,8 @@ async def test_two_groups_of_300_across_a_kill(telegram, bot):
 
     def vote(group, poll, students):
         for student in students:
-            assert student.vote(poll, option := chance.randrange(len(poll.poll.options)))
-            name = student.json["first_name"]
+            option, name = chance.randrange(len(poll.poll.options)), student.name
+            assert student.vote(poll, option)
             expected[group][name] = expected[group].get(name, 0) + (option == poll.poll.key)
 
     for group in classes:
@@ -113,3 +117,21 @@ async def test_two_groups_of_300_across_a_kill(telegram, bot):
         book = await teacher.chat.reply("Not listesi")
         assert totals(book.content) == expected[group]
     await until(lambda: not telegram.pending)
+
+
+async def test_random_kills_lose_and_double_nothing(tmp_path):
+    checked = await chaos.run(tmp_path, seed=1, kills=8)
+    assert checked["rows"] > 50
+    assert checked["homework answers"] > 5
+
+
+async def test_a_backup_taken_while_it_runs_can_be_served(telegram, bot, tmp_path):
+    user = telegram.user()
+    user.upload("büyük.csv", b"x,y\n" + b"p,a\nq,b\n" * 2000)
+    await user.chat.reply("4000 satır")
+    command = [sys.executable, LAUNCHER, "backup", tmp_path / "copy"]
+    subprocess.run(command, env=bot.environment, check=True)
+    await user.ask("/unut evet")
+    await bot.terminate()
+    async with BotProcess(telegram, tmp_path / "copy"):
+        assert "2000/4000" in (await user.ask("/tahmin p")).text

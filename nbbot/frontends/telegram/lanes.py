@@ -66,6 +66,7 @@ class Lanes:
             elif isinstance(event, Message) and _is_text(event) and _is_cut_short(event):
                 await self._join_paste(job, event, lane)
             await self._run(job)
+            await asyncio.sleep(0)  # A handler may never wait, and other lanes need their turn.
         del self._lanes[key]
 
     async def _join_paste(self, job: Job, first: Message, lane: _Lane) -> None:

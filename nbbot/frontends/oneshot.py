@@ -1,0 +1,145 @@
+"""`nbbot predict` and `nbbot evaluate`: one file in, one answer out."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from nbbot.bayes.folds import BadFolds, Method
+from nbbot.bayes.model import NaiveBayes
+from nbbot.bayes.options import Options, read_smoothing
+from nbbot.chat.markup import printable
+from nbbot.datasets.exports import options_of
+from nbbot.errors import InputError
+from nbbot.tables.files import Reading, file_bytes, read_file
+from nbbot.tables.table import Table
+from nbbot.tables.typed import parse_query
+from nbbot.views import answer, steps
+from nbbot.views import terminal as words
+from nbbot.views.layout import paragraphs
+
+_BYTES_WORTH_A_BAR = 1_000_000
+
+
+class Failed(Exception):
+    """Its message is for the user."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, and the choices that override what would be guessed about it."""
+
+    path: Path
+    class_column: str | None
+    kinds: Mapping[str, str]
+    smoothing: str | None
+    sheet: str | None
+    header: bool | None
+
+    def read(self) -> tuple[Table, Options]:
+        content = file_bytes(self.path)
+        with _bar(words.READING, wanted=len(content) > _BYTES_WORTH_A_BAR) as report:
+            found = read_file(
+                content,
+                class_column=self.class_column,
+                kinds=self.kinds,
+                sheet=self.sheet,
+                header=self.header,
+                report=report,
+            )
+        for note in _remarks(found):
+            print(printable(note), file=sys.stderr)
+        smoothing = None if self.smoothing is None else read_smoothing(self.smoothing)
+        return found.table, options_of(found).with_smoothing(smoothing)
+
+
+def predict(source: Source, query: str, *, as_json: bool) -> None:
+    with _worded():
+        model = NaiveBayes.fit(*source.read())
+        model.require_classes()
+        values = parse_query(query, model.schema)
+        working = model.explain(values)
+    if as_json:
+        _print_json(answer.as_json(working))
+    else:
+        smoothed = model.explain(values, 1) if working.zero_classes else None
+        print(printable(paragraphs(answer.summary(working, smoothed), steps.all_steps(working))))
+
+
+def evaluate(source: Source, folds: str | None, seed: int, *, tune: bool, as_json: bool) -> None:
+    from nbbot.bayes import evaluation
+    from nbbot.views import evaluation as views
+    from nbbot.views.tuning import changes
+
+    with _worded():
+        table, options = source.read()
+        with _bar(words.EVALUATING, wanted=tune) as report:
+            result = evaluation.evaluate(
+                table,
+                evaluation.usual_folds(table) if folds is None else _method(folds),
+                tune=tune,
+                options=options,
+                progress=report,
+                seed=seed,
+            )
+    if as_json:
+        _print_json(views.as_json(result))
+    else:
+        print(printable(paragraphs(views.report(result), changes(result.choice) if tune else None)))
+
+
+def _method(typed: str) -> Method:
+    if typed in ("loo", "split"):
+        return "loo" if typed == "loo" else "split"
+    if not re.fullmatch("[0-9]{1,9}", typed):
+        raise BadFolds(typed)
+    return int(typed)
+
+
+def _remarks(found: Reading) -> list[str]:
+    """Whatever was skipped or is in doubt. A clean file does without these views' imports."""
+    schema = found.table.schema
+    is_plain = schema.target == len(schema.attributes) == len(schema.columns) - 1
+    in_doubt = any(column.decimal_in_doubt for column in schema.columns)
+    if is_plain and not (in_doubt or found.skipped or found.misread() or found.origin.sheets[1:]):
+        return []
+    from nbbot.views import columns, files
+
+    guesses = (
+        [] if is_plain else [words.class_column(schema.class_column.name), *columns.kinds(schema)]
+    )
+    return [*files.left_out(found), *guesses, *columns.cautions(schema)]
+
+
+def _print_json(found: Mapping[str, Any]) -> None:
+    print(json.dumps(found, ensure_ascii=False, indent=2))
+
+
+@contextmanager
+def _worded() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Failed(words.cannot_open(error)) from error
+    except InputError as error:
+        from nbbot.views import file_errors  # noqa: F401 - it words the readers' errors
+        from nbbot.views.errors import wording
+
+        raise Failed(printable(wording(error, "").text)) from error
+
+
+@contextmanager
+def _bar(doing: str, *, wanted: bool) -> Iterator[Callable[[float], None]]:
+    if not wanted or not sys.stderr.isatty():
+        yield lambda share: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(doing, total=1)
+        yield lambda share: progress.update(task, completed=share)

@@ -1,0 +1,74 @@
+"""Who may see a class's marks, and erasing them."""
+
+from collections.abc import Sequence
+
+from nbbot.chat.events import Person
+from nbbot.chat.markup import code
+from nbbot.chat.replies import Button, Reply, in_rows
+from nbbot.classroom.roster import Student
+from nbbot.views.layout import clip, lines, listing
+
+GRADEBOOK = "Not listesi"
+
+
+def choose_group(groups: Sequence[tuple[str, str]]) -> Reply:
+    buttons = [
+        [Button(clip(title) or "Adsız grup", f"/notlar {token}")] for title, token in groups[-50:]
+    ]
+    return Reply("Hangi sınıfın notları?", buttons)
+
+
+def co_teachers(admins: Sequence[Person], named: Sequence[int]) -> Reply:
+    if not admins:
+        return Reply("Grupta başka yönetici yok. Ortak öğretmeni önce yönetici yap.")
+    buttons = [
+        Button(
+            "✓ " * (admin.id in named) + clip(admin.name, 24),
+            f"/ortak {'çıkar ' * (admin.id in named)}{admin.id}",
+        )
+        for admin in admins
+    ]
+    names = listing([admin.name for admin in admins if admin.id in named]) or "yok"
+    text = lines(
+        f"Notlarını görebilen ortak öğretmenler: {names}", "Eklemek ya da çıkarmak için dokun."
+    )
+    return Reply(text, in_rows(buttons))
+
+
+def what_to_erase(state: str) -> Reply:
+    text = lines(
+        "Bir öğrenciyi silmek için onun mesajını yanıtlayarak ya da adını, numarasını vererek yaz:",
+        code("/notsil 20261234"),
+        "Bütün notları ve öğrenci kayıtlarını silmek için düğmeye dokun. Bu geri alınamaz.",
+    )
+    return Reply(text, [[Button("Evet, bütün notları sil", f"/notsil hepsi {state}")]])
+
+
+def confirm_erasing(students: Sequence[Student]) -> Reply:
+    if not students:
+        return Reply(
+            "Böyle bir öğrenci bulamadım. Not listesindeki adını, numarasını ya da kimliğini yaz."
+        )
+    buttons = [
+        [Button(f"Evet, sil: {clip(s.telegram_name, 30)}", f"/notsil {s.id}")]
+        for s in students[:10]
+    ]
+    return Reply("Öğrencinin yanıtları, notları ve numarası kalıcı olarak silinecek.", buttons)
+
+
+def erased(name: str) -> Reply:
+    return Reply(f"Kayıtları kalıcı olarak silindi: {clip(name)}")
+
+
+ALL_ERASED = Reply("Bu grubun bütün notları ve öğrenci kayıtları kalıcı olarak silindi.")
+NOT_YOURS = Reply(
+    "Sana gösterebileceğim not yok. Notları yalnızca yarışmayı ya da ödevi başlatan yönetici "
+    "ve onun /ortak ile seçtikleri alabilir."
+)
+OTHERS_MARKS = Reply(
+    "Bu grupta başka bir öğretmenin de notları var. Önce seni /ortak ile seçmesi gerekiyor."
+)
+NOT_A_TEACHER = Reply("Henüz senin notun yok. Önce bir yarışma ya da ödev başlat.")
+OTHER_COMMANDS = Reply(
+    "Not listesi için yalnızca /notlar yaz. Ortak öğretmen için /ortak, silmek için /notsil."
+)

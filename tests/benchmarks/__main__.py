@@ -1,0 +1,27 @@
+"""Speed and endurance: python -m tests.benchmarks [PART ...] [--seed N]."""
+
+import argparse
+import asyncio
+import inspect
+import tempfile
+
+from tests import chaos
+from tests.benchmarks import library, serving
+
+PARTS = {
+    "library": library.run,
+    "bot": serving.serve,
+    "load": serving.load,
+    "commands": serving.every_command,
+    "kills": lambda folder, seed: chaos.report(folder, seed, kills=200),
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="*", help=", ".join(PARTS))
+parser.add_argument("--seed", type=int, default=1)
+arguments = parser.parse_args()
+for part in arguments.parts or PARTS:
+    print(f"\n## {part}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        if inspect.iscoroutine(work := PARTS[part](folder, arguments.seed)):
+            asyncio.run(work)

@@ -1,0 +1,104 @@
+import json
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from nbbot.cli import app
+from tests.tables_for_tests import REFERENCE, REFERENCE_NAMES, reference_answers
+
+ROOT = Path(__file__).parents[1]
+ADMISSION = str(REFERENCE / "admission.csv")
+
+
+def run(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+
+
+def chat(lines, folder):
+    command = [sys.executable, ROOT / "bot.py"]
+    typed = "\n".join(lines) + "\n"
+    done = subprocess.run(command, input=typed, cwd=folder, capture_output=True, encoding="utf-8")
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+@pytest.mark.parametrize("name", REFERENCE_NAMES)
+def test_predict_on_every_reference_table(name):
+    for case in reference_answers(name)["cases"][::7]:
+        query, alpha = ",".join(case["values"]), case["laplace"]
+        result = run("predict", REFERENCE / f"{name}.csv", query, "--json", "--smoothing", alpha)
+        assert json.loads(result.stdout)["posterior"] == pytest.approx(case["posterior"], rel=1e-9)
+
+
+def test_predict_shows_the_working():
+    output = run("predict", ADMISSION, "yüksek,orta,kadın").stdout
+    assert output.startswith("Sonuç: evet (%51,9)\n")
+    assert "3/100" in output
+
+
+def test_options_override_the_guesses():
+    choices = ["--class", "cinsiyet", "--kind", "yaş=ignore", "--json"]
+    result = run("predict", ADMISSION, "yüksek,evet", *choices)
+    assert json.loads(result.stdout)["scores"] == {"erkek": "0", "kadın": "1/8"}
+
+
+def test_evaluate():
+    result = run("evaluate", REFERENCE / "iris.csv", "--json", "--folds", "loo", "--smoothing", "1")
+    assert json.loads(result.stdout)["correct"] == reference_answers("iris")["loo_correct_laplace1"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["predict", ADMISSION, "yüksek"], "3 değer bekliyordum"),
+        (["predict", "nowhere.csv", "x"], "nowhere.csv"),
+        (["predict", ADMISSION, "a,b,c", "--smoothing", "-1"], "α değeri"),
+        (["predict", ADMISSION, "a,b,c", "--kind", "yaş=odd"], "COLUMN=KIND"),
+        (["predict", sys.executable, "x"], "osya"),
+        (["evaluate", ADMISSION, "--folds", "1"], "kat"),
+        (["serve"], "NBBOT_TOKEN"),
+    ],
+)
+def test_a_mistake_gets_its_cause_and_a_failing_exit(arguments, cause, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    result = run(*arguments)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert cause in result.stderr
+
+
+def test_the_terminal_has_buttons_files_and_its_own_memory(tmp_path):
+    first = chat(["/start", "1", "/ekle ilk,orta,kadın,evet", "orta,genç,kadın,evet"], tmp_path)
+    assert "Sonuç: evet (%51,9)" in first
+    second = chat(["/veri", str(REFERENCE / "height.csv"), "/tahmin 6,130,8", "/indir"], tmp_path)
+    assert "10 satır" in second
+    assert "5,378×10⁻⁴" in second
+    assert Path(second.rpartition("Dosya: ")[2].splitlines()[0]).read_bytes()[:2] == b"PK"
+
+
+def test_a_quiz_can_be_rehearsed_in_the_terminal(tmp_path):
+    teacher = [":grup", "/ornek kabul", "/yarisma 1 30", ":bekle 1", "/sonraki", ":bekle 1"]
+    students = [":kişi Ayşe", "A", "/bitir", ":kişi Ali", "B", ":kişi", "/bitir", ":bekle 2"]
+    output = chat([*teacher, *students], tmp_path)
+    assert "yalnızca grubun yöneticileri" in output
+    assert "Yarışma bitti" in output
+    assert "Ayşe: " in output.partition("Yarışma bitti")[2]
+
+
+def test_the_library_loads_no_bot_chart_or_pdf_code():
+    script = (
+        "import sys; from nbbot import NaiveBayes, Table, evaluate, read_table;"
+        f"evaluate(read_table({ADMISSION!r}));"
+        "print({'telegram', 'aiohttp', 'matplotlib', 'typst', 'tinydb'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_every_package_is_shipped():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]
+    folders = {path.parent for top in ("nbbot", "storage") for path in (ROOT / top).rglob("*.py")}
+    packages = {".".join(folder.relative_to(ROOT).parts) for folder in folders}
+    assert set(listed["packages"]) == {*packages, "nbbot.examples"}
