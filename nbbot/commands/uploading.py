@@ -27,6 +27,7 @@ from nbbot.views.errors import Refusal, wording
 
 _MOST_OFFERS = 3
 _ROWS_TO_JUDGE_CODES = 5000
+_COLUMNS_TO_JUDGE = 40
 
 
 async def create(request: Request) -> Replies:
@@ -145,7 +146,7 @@ def _may_be_codes(table: Table) -> list[int]:
         return "kind" not in column.pinned and profile.few_integers
 
     numeric = (i for i in table.schema.attributes if table.schema.columns[i].kind is Kind.NUMERIC)
-    return list(islice(filter(has_few_integers, numeric), _MOST_OFFERS))
+    return list(islice(filter(has_few_integers, islice(numeric, _COLUMNS_TO_JUDGE)), _MOST_OFFERS))
 
 
 UPLOAD = Command("yukle", create, changes=True, access=Access.ADMINS)

@@ -1,8 +1,5 @@
 """A dataset's options on their way into an exported file, and back."""
 
-import re
-from collections.abc import Mapping
-from typing import Any
 
 from nbbot.bayes.options import BOOK, Options
 from nbbot.tables.files import Reading
@@ -17,15 +14,11 @@ def settings_of(schema: Schema, options: Options) -> Settings:
 def options_of(reading: Reading) -> Options:
     """Those that the file carries. If it has none that can be used, the book's."""
     try:
-        return _checked(reading.options) if reading.options else BOOK
+        options: Options = (
+            adapter(Options).validate_python(reading.options) if reading.options else BOOK
+        )
+        # Someone may have edited the file.
+        BOOK.with_smoothing(options.smoothing)
     except (ValueError, ArithmeticError, TypeError):
         return BOOK
-
-
-def _checked(saved: Mapping[str, Any]) -> Options:
-    # A file can be edited, and a fraction such as 1e999999999 would take for ever to build.
-    if re.search("[0-9.][eE][-+]?[0-9_]{3}", str(saved)):
-        raise ValueError
-    options: Options = adapter(Options).validate_python(saved)
-    BOOK.with_smoothing(options.smoothing)
     return options

@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 
 Mask = NDArray[np.bool_]
 
+# Small enough to stay in the processor's cache.
+_PIECE = 100_000
+
 
 def as_mask(booleans: pa.Array) -> Mask:
     return np.asarray(booleans.to_numpy(zero_copy_only=False))
@@ -18,16 +21,19 @@ def matching(cells: pa.Array, pattern: str) -> Mask:
 
 def holds(cells: pa.Array, signs: str) -> bool:
     """Whether any cell has one of these characters, found without visiting the cells one by one."""
-    text = raw(cells)[1]
-    # The search for a single byte is many times quicker, and mostly settles it.
-    return any(wanted[:1] in text and wanted in text for wanted in map(str.encode, signs))
+    text, wanted = raw(cells)[1], [sign.encode() for sign in signs]
+    for start in range(0, len(text), _PIECE):
+        piece = bytes(text[start : start + _PIECE + 3])
+        # The search for a single byte is many times quicker, and mostly settles it.
+        if any(sign[:1] in piece and sign in piece for sign in wanted):
+            return True
+    return False
 
 
-def raw(cells: pa.Array) -> tuple[NDArray[np.int32], bytes]:
-    """Where each cell starts and the last one ends, and the bytes of them all."""
+def raw(cells: pa.Array) -> tuple[NDArray[np.int32], memoryview]:
+    """Where each cell starts and the last one ends in its buffer, and the bytes between."""
     if not len(cells):
-        return np.zeros(1, np.int32), b""
+        return np.zeros(1, np.int32), memoryview(b"")
     _, starts, text = cells.buffers()
     offsets = np.frombuffer(starts, np.int32, len(cells) + 1, 4 * cells.offset)
-    content = b"" if text is None else text[offsets[0] : offsets[-1]].to_pybytes()
-    return (offsets - offsets[0] if offsets[0] else offsets), content
+    return offsets, memoryview(text or b"")[offsets[0] : offsets[-1]]

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from nbbot.tables.arrays import raw
+from nbbot.tables.lazy import lazy
 from nbbot.tables.numbers import Mark, find_blanks, read_column, read_number
 
 Indexes = NDArray[np.integer]
@@ -17,6 +18,7 @@ Floats = NDArray[np.float64]
 
 # Below this, a Python loop is quicker than setting Arrow's expressions up.
 _FEW_CELLS = 64
+_PIECE = 20_000
 
 
 class Distinct(NamedTuple):
@@ -49,7 +51,11 @@ class Cells:
         return str(self.array[row].as_py())
 
     def to_list(self) -> list[str]:
-        return list(self.array.to_pylist())
+        cells: list[str] = []
+        # A piece at a time, so that other threads get their turn.
+        for start in range(0, len(self), _PIECE):
+            cells += self.array[start : start + _PIECE].to_pylist()
+        return cells
 
     def slice(self, start: int, stop: int) -> "Cells":
         return Cells(self.array[start:stop])
@@ -59,16 +65,24 @@ class Cells:
 
     def has_longer_than(self, characters: int) -> bool:
         # A cell has no more characters than bytes, and bytes are far quicker to count.
-        return self.array.nbytes > characters and all(
-            pc.max(length(self.array)).as_py() > characters
-            for length in (pc.binary_length, pc.utf8_length)
+        return bool(
+            np.diff(raw(self.array)[0]).max(initial=0) > characters
+            and pc.max(pc.utf8_length(self.array)).as_py() > characters
         )
 
-    @cached_property
+    @lazy
+    def _encoded(self) -> pa.DictionaryArray:
+        return self.array.dictionary_encode()
+
+    @property
+    def variety(self) -> int:
+        """How many different spellings there are."""
+        return len(self._encoded.dictionary)
+
+    @lazy
     def distinct(self) -> Distinct:
-        encoded = self.array.dictionary_encode()
-        spellings = encoded.dictionary.to_pylist()
-        codes = encoded.indices.to_numpy()
+        spellings = Cells(self._encoded.dictionary).to_list()
+        codes = self._encoded.indices.to_numpy()
         return Distinct(spellings, codes, np.bincount(codes, minlength=len(spellings)))
 
     def numbers(self, mark: Mark) -> Floats:

@@ -78,6 +78,10 @@ class MarkEvidence:
         )
 
 
+def pooled_votes(columns: Iterable[MarkEvidence]) -> Counter[Mark]:
+    return Counter(mark for column in columns for mark in column.votes.elements())
+
+
 def written_with(wanted: Mark, cells: Cells, mark: Mark) -> Cells:
     """The numbers that `mark` reads, rewritten for `wanted`. Other cells stay as they are."""
     if not holds(cells.array, OTHER_MARK[mark] if mark == wanted else ".,"):

@@ -1,8 +1,9 @@
 """Guessing each column's kind, the identifiers and the class column."""
 
+import os
 import re
-from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -10,15 +11,15 @@ import numpy as np
 from nbbot import limits, turkish
 from nbbot.errors import PastLimit
 from nbbot.tables.cells import Cells
-from nbbot.tables.decimals import MarkEvidence
+from nbbot.tables.decimals import MarkEvidence, pooled_votes
 from nbbot.tables.errors import NoClassColumn
-from nbbot.tables.numbers import Mark
 from nbbot.tables.profile import Profile
 from nbbot.tables.schema import Aside, Column, Kind, Schema
 
 _ID_HEADING = re.compile(
-    r"(.*[ _.-])?(no|nu|num|numara|numarasi|id|kimlik|kodu?|tc|tckn|rid|tid)[.:]?"
-    r"|#|sira|s\.?n\.?|index|indeks|row|rownames|satir|basvuru|kayit|ornek|gozlem|unnamed: 0"
+    r"(.*[ _.-])?(no|nosu|nu|num|number|numara|numarasi|id|kimlik|kodu?|tc|tckn|rid|tid)[.:]?"
+    r"|#|sira|sirano|s\.?n\.?|index|indeks|row|rownames|rownumber|ogrencino"
+    r"|satir|basvuru|kayit|ornek|gozlem|unnamed: 0"
 )
 _CAMEL_CASE_ID = re.compile(r".*[a-z](Id|ID|No)")
 _COUNTER_HEADING = re.compile("aday|ogrenci|musteri|hasta|kisi|denek|katilimci|case|instance")
@@ -27,6 +28,7 @@ _NAME_HEADING = re.compile(
 )
 _NUMBERED_LABEL = re.compile(r"\s*([^\W\d]+[ _#.-]?)\d+\s*")
 _ROWS_TO_JUDGE_NAMES = 8
+_ROWS_FOR_THREADS = 10_000
 
 
 def guess_schema(schema: Schema, cells: Sequence[Cells], *, insist: bool = True) -> Schema:
@@ -36,6 +38,9 @@ def guess_schema(schema: Schema, cells: Sequence[Cells], *, insist: bool = True)
     """
     profiles = [Profile(column) for column in cells]
     columns = _with_decimals(schema, profiles)
+    if len(cells[0]) >= _ROWS_FOR_THREADS:
+        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+            list(pool.map(Profile.read_ahead, profiles))
     target = schema.target
     # Typed rows may bring a new class each; only numbers or sentences unseat a class column.
     settled = not insist and not _is_measured_or_written(profiles[target])
@@ -76,7 +81,7 @@ def _with_decimals(schema: Schema, profiles: Sequence[Profile]) -> list[Column]:
         for position, profile in enumerate(profiles)
         if "decimal" not in columns[position].pinned and profile.may_be_numbers
     }
-    votes: Counter[Mark] = sum((found.votes for found in evidence.values()), Counter())
+    votes = pooled_votes(evidence.values())
     for position, found in evidence.items():
         mark, in_doubt = found.decide(votes, schema.separator)
         columns[position] = replace(columns[position], decimal=mark, decimal_in_doubt=in_doubt)
@@ -87,15 +92,14 @@ def _with_decimals(schema: Schema, profiles: Sequence[Profile]) -> list[Column]:
 
 def _kind(profile: Profile, alone: bool) -> Kind:
     if profile.is_numeric:
-        binary = len(profile.distinct_numbers) <= 2 and {*profile.distinct_numbers} <= {0, 1}
-        return Kind.CATEGORICAL if binary else Kind.NUMERIC
+        return Kind.CATEGORICAL if profile.is_binary else Kind.NUMERIC
     return Kind.TEXT if _is_text(profile, alone) else Kind.CATEGORICAL
 
 
 def _is_text(profile: Profile, alone: bool) -> bool:
     if profile.words < 1.8:
         return False
-    if profile.words >= 4 and profile.values > 50:
+    if profile.words >= 4 and (len(set(profile.sample)) > 50 or profile.values > 50):
         return True
     if profile.values < 0.75 * profile.filled:
         return False
@@ -132,15 +136,20 @@ def _is_serial_number(heading: str, profile: Profile, is_first: bool, has_header
 
 
 def _is_name(heading: str, profile: Profile) -> bool:
+    is_called_so = _NAME_HEADING.fullmatch(heading) or _ID_HEADING.fullmatch(heading)
+    if not is_called_so and (
+        2 * len(set(profile.sample)) < len(profile.sample) or _is_prose(profile)
+    ):
+        return False
     rows, values = profile.filled, profile.values
-    if rows >= 3 and (_NAME_HEADING.fullmatch(heading) or _ID_HEADING.fullmatch(heading)):
+    if rows >= 3 and is_called_so:
         return values == rows or (rows >= _ROWS_TO_JUDGE_NAMES and values >= 0.7 * rows)
     if values < (rows if rows < 50 else 0.9 * rows):
         return False
     labels = [_NUMBERED_LABEL.fullmatch(cell) for cell in profile.sample]
     if rows >= 5 and all(labels) and len({label[1] for label in labels if label}) == 1:
         return True
-    return rows >= _ROWS_TO_JUDGE_NAMES and not _is_prose(profile)
+    return rows >= _ROWS_TO_JUDGE_NAMES
 
 
 def _is_prose(profile: Profile) -> bool:
@@ -202,4 +211,6 @@ def _holds_labels(column: Column, profile: Profile) -> bool:
         return distinct <= 3 or distinct <= min(12, rows / 2)
     if profile.values > limits.CLASSES or _is_text(profile, alone=False):
         return False
-    return profile.filled < _ROWS_TO_JUDGE_NAMES or profile.values <= 0.8 * profile.filled
+    # Phrases that never repeat give themselves away sooner than single words.
+    rows_to_judge = 4 if profile.words >= 2.5 else _ROWS_TO_JUDGE_NAMES
+    return profile.filled < rows_to_judge or profile.values <= 0.8 * profile.filled

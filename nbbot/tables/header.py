@@ -15,6 +15,7 @@ ROWS_TO_LOOK_AT = 200
 Row = Sequence[str]
 
 _CELLS_TO_LOOK_AT = 6000
+_COLUMNS_TO_LOOK_AT = 40
 _CONVINCING_ODDS = 3.0
 _USUAL_HEADING = re.compile(
     r"sinif|class|etiket|label|hedef|target|sonuc|karar|kategori|category|cinsiyet|gender|sex"
@@ -33,7 +34,8 @@ def looks_like_header(first: Row, below: Sequence[Row], established: int = 0) ->
     if not below:
         return False
     numbered = _are_numbered_headings(first, below)
-    odds = (_odds(cell, [row[i] for row in below], numbered) for i, cell in enumerate(first))
+    columns = {*range(0, len(first), len(first) // _COLUMNS_TO_LOOK_AT + 1), len(first) - 1}
+    odds = (_odds(first[i], [row[i] for row in below], numbered) for i in sorted(columns))
     return sum(map(math.log, odds)) > math.log(_CONVINCING_ODDS * (30 if established else 1))
 
 
@@ -67,7 +69,10 @@ def _are_numbered_headings(first: Row, below: Sequence[Row]) -> bool:
 
 def _odds(cell: str, column: Sequence[str], numbered: bool) -> float:
     """How much likelier this cell is as a heading than as a value."""
-    values = Counter(turkish.fold(value[:200]) for value in column if not is_blank(value))
+    values: Counter[str] = Counter()
+    for value, count in Counter(column).items():
+        if not is_blank(value):
+            values[turkish.fold(value[:200])] += count
     if is_blank(cell) or not values:
         return 1
     rows, folded = values.total(), turkish.fold(cell[:200])

@@ -1,6 +1,5 @@
 """Lining another table's columns up with a dataset's."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -10,9 +9,8 @@ import pyarrow as pa
 from nbbot import turkish
 from nbbot.errors import InputError
 from nbbot.tables.cells import Cells
-from nbbot.tables.decimals import MarkEvidence, written_with
+from nbbot.tables.decimals import MarkEvidence, pooled_votes, written_with
 from nbbot.tables.guess import with_identifiers
-from nbbot.tables.numbers import Mark
 from nbbot.tables.profile import Profile
 from nbbot.tables.schema import Schema
 from nbbot.tables.table import Table
@@ -96,11 +94,16 @@ def _letters(name: str) -> str:
 
 
 def _by_order(schema: Schema, other: Schema, needed: Sequence[int]) -> list[Places]:
+    """The other table may start with row numbers or names, even if too few to be sure of."""
     offered = list(range(len(other.columns)))
     without_ids = [i for i in offered if other.columns[i].aside != "identifier"]
     ways = dict.fromkeys(
         tuple(zip(ours, theirs, strict=True))
-        for theirs in (offered, without_ids)
+        for theirs in (
+            offered,
+            without_ids,
+            offered[1:] if len(offered) == len(needed) + 1 > 2 else [],
+        )
         for ours in schema.layouts()
         if len(ours) == len(theirs) and set(needed) <= set(ours)
     )
@@ -131,7 +134,7 @@ def _with_marks(known: Table, table: Table, places: Places) -> Table:
         for ours, theirs in places.items()
         if known.schema.columns[ours].kind.holds_numbers and "decimal" not in columns[theirs].pinned
     }
-    votes: Counter[Mark] = sum((found.votes for found in evidence.values()), Counter())
+    votes = pooled_votes(evidence.values())
     for ours, found in evidence.items():
         values = known.cells[ours].numbers(known.schema.columns[ours].decimal).tolist()
         mark = found.nearest_in_size(values) or found.decide(votes, table.schema.separator)[0]

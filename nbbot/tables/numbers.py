@@ -101,7 +101,9 @@ def with_marks_swapped(cells: pa.Array) -> pa.Array:
     """Dots for commas, and commas for dots."""
     offsets, text = raw(cells)
     return pa.StringArray.from_buffers(
-        len(cells), pa.py_buffer(offsets), pa.py_buffer(text.translate(_SWAPPED_MARKS))
+        len(cells),
+        pa.py_buffer(offsets - offsets[0]),
+        pa.py_buffer(bytes(text).translate(_SWAPPED_MARKS)),
     )
 
 
@@ -109,11 +111,12 @@ def _read_plain(cells: pa.Array, mark: Mark) -> NDArray[np.float64] | None:
     """Most columns hold bare numbers, which Arrow casts several times faster than it matches."""
     if holds(cells, OTHER_MARK[mark]):
         return None
-    if holds(cells, ","):
+    if mark == "," and holds(cells, ","):
         cells = with_marks_swapped(cells)
     if holds(cells, " "):
         cells = pc.ascii_trim(cells, " ")
-    if holds(cells, "?A") or not np.diff(raw(cells)[0]).all():
+    offsets = raw(cells)[0]
+    if holds(cells, "?A") or (offsets[1:] == offsets[:-1]).any():
         cells = pc.if_else(pc.is_in(cells, pa.array(["", "?", "NA"])), None, cells)
     try:
         # A cast that fails is slow for every cell that it cannot read, so a few go first.
@@ -125,4 +128,6 @@ def _read_plain(cells: pa.Array, mark: Mark) -> NDArray[np.float64] | None:
 
 def _floats(cells: pa.Array) -> NDArray[np.float64]:
     values = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    if values.min(initial=0) >= -LARGEST and values.max(initial=0) <= LARGEST:
+        return np.asarray(values)
     return np.where(np.abs(values) <= LARGEST, values, math.nan)

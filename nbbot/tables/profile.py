@@ -1,21 +1,24 @@
 """What a column's cells look like. The guesses read this instead of the cells."""
 
 import re
-from functools import cached_property
+from itertools import compress, islice
 from statistics import fmean
 
 import numpy as np
-import pyarrow.compute as pc
 
+from nbbot.tables.arrays import matching
 from nbbot.tables.cells import Cells, Floats
+from nbbot.tables.lazy import lazy
 from nbbot.tables.numbers import Mark, is_blank, read_number
 from nbbot.tables.values import Vocabulary, is_missing
 
-_SAMPLE = 96
+_SAMPLE = 64
+_EVENLY = np.arange(_SAMPLE)
 _FEW_INTEGERS = 10
 # Counting past the class limit never changes a guess.
 _MANY_VALUES = 1000
-_WORD = re.compile(r"\S*[^\W\d_]\S*")
+_DIGIT = re.compile("[0-9]")
+_WORD = re.compile(r"[^\W\d_]\S*")
 
 
 class Profile:
@@ -23,31 +26,44 @@ class Profile:
         self.cells = cells
         self.mark = mark
 
-    @cached_property
+    @lazy
     def sample(self) -> list[str]:
         """Filled cells from all over the column."""
         size = len(self.cells)
         if size <= _SAMPLE:
             return [cell for cell in self.cells.to_list() if not is_missing(cell)]
-        rows = np.linspace(0, size - 1, _SAMPLE).astype(int)
-        filled = [cell for cell in self.cells.take(rows).to_list() if not is_blank(cell)]
-        if len(filled) < _SAMPLE // 8:
+        some = self.cells.take(_EVENLY * (size - 1) // (_SAMPLE - 1)).to_list()
+        blanks = set(filter(is_blank, set(some)))
+        if len(filled := [cell for cell in some if cell not in blanks]) < _SAMPLE // 8:
             spellings = self.cells.array.unique()[:_SAMPLE].to_pylist()
             return [cell for cell in spellings if not is_missing(cell)]
         return filled
 
-    @cached_property
+    @lazy
     def may_be_numbers(self) -> bool:
         """Whether reading the whole column as numbers is worth trying."""
         filled = [cell for cell in self.sample[:: len(self.sample) // 24 + 1] if not is_blank(cell)]
-        return 3 * sum(read_number(cell) is not None for cell in filled) > len(filled)
+        numbers = (cell for cell in filled if _DIGIT.search(cell) and read_number(cell) is not None)
+        return next(islice(numbers, len(filled) // 3, None), None) is not None
 
-    @cached_property
+    def read_ahead(self) -> None:
+        """Do the part of the work that visits every cell. It leaves other threads free to run."""
+        if self.may_be_numbers:
+            self.cells.numbers(self.mark)
+        elif self.words < 3:
+            _ = self.cells.variety
+
+    @lazy
     def numbers(self) -> Floats:
         values = self.cells.numbers(self.mark)
-        return values[~np.isnan(values)]
+        return values[~unread] if (unread := np.isnan(values)).any() else values
 
-    @cached_property
+    @property
+    def is_binary(self) -> bool:
+        """Whether the numbers are only 0 and 1."""
+        return all(((x == 0) | (x == 1)).all() for x in (self.numbers[:_SAMPLE], self.numbers))
+
+    @lazy
     def distinct_numbers(self) -> Floats:
         """All of them if they are few, and otherwise enough to tell that they are not."""
         some = np.unique(self.numbers[: _MANY_VALUES * 2])
@@ -66,7 +82,7 @@ class Profile:
         small = distinct[0] >= 0 and distinct[-1] <= min(_FEW_INTEGERS, len(distinct) + 2)
         return bool(small) or 2 * len(distinct) <= len(self.numbers)
 
-    @cached_property
+    @lazy
     def is_numeric(self) -> bool:
         """Whether the cells are numbers, allowing for a slip here and there."""
         if not self.may_be_numbers:
@@ -79,19 +95,15 @@ class Profile:
             return slips and good >= 20 and len(strays) <= max(1, good // 100)
         if len(self.distinct_numbers) > 20:
             return len(strays) <= good
-        return good >= 3 and len(strays) <= max(1, good // 20)
+        return good >= 3 and len(strays) <= max(1, good // 8)
 
-    @cached_property
+    @lazy
     def _counts(self) -> tuple[int, int]:
-        if self.words < 3 and len(self.cells.distinct.spellings) <= _MANY_VALUES:
+        if self.cells.variety <= _MANY_VALUES:
             spellings, _, counts = self.cells.distinct
-            blank = sum(
-                int(n) for cell, n in zip(spellings, counts, strict=True) if is_missing(cell)
-            )
+            blank = sum(compress(counts.tolist(), map(is_missing, spellings)))
             return len(self.cells) - blank, len(Vocabulary.of(self.cells))
-        trimmed = pc.utf8_trim_whitespace(self.cells.array)
-        filled = trimmed.filter(pc.and_(pc.not_equal(trimmed, ""), pc.not_equal(trimmed, "?")))
-        return len(filled), len(filled.unique())
+        return int(np.count_nonzero(matching(self.cells.array, r"[^\s?]"))), self.cells.variety
 
     @property
     def filled(self) -> int:
@@ -102,9 +114,8 @@ class Profile:
         """How many different values there are."""
         return self._counts[1]
 
-    @cached_property
+    @lazy
     def words(self) -> float:
         """The mean number of words in a cell."""
-        if not any(" " in cell or "\n" in cell for cell in self.sample):
-            return 1
-        return fmean(len(_WORD.findall(cell[:200])) for cell in self.sample)
+        words = {cell: len(_WORD.findall(cell[:200])) for cell in set(self.sample)}
+        return fmean(map(words.__getitem__, self.sample)) if words else 0

@@ -5,12 +5,12 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
 from nbbot import turkish
 from nbbot.tables.cells import Cells, Indexes
+from nbbot.tables.lazy import lazy
 
 MISSING = -1
 
@@ -20,6 +20,8 @@ _WHOLE_NUMBER = re.compile(r"(-?[0-9]+)[.,]00?")
 
 def tidy(cell: str) -> str:
     """A cell without stray spaces, in one Unicode form."""
+    if cell.isalnum():
+        return unicodedata.normalize("NFC", cell)
     if not cell.isascii():
         cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
     return " ".join(cell.split())
@@ -36,7 +38,9 @@ def _key(cell: str, case_sensitive: bool) -> str:
         return whole[1]
     if case_sensitive:
         return text
-    return "I".join(part.replace("İ", "i").lower() for part in text.split("I")).replace("i̇", "i")
+    text = text.replace("İ", "i")
+    lowered = "I".join(map(str.lower, text.split("I"))) if "I" in text else text.lower()
+    return lowered.replace("i̇", "i")
 
 
 def _dotless(key: str) -> str:
@@ -107,7 +111,7 @@ class Vocabulary:
         spellings, codes, _ = cells.distinct
         return np.array([self.code(spelling) for spelling in spellings], np.int32)[codes]
 
-    @cached_property
+    @lazy
     def _by_folded(self) -> dict[str, list[str]]:
         keys = defaultdict(list)
         for key in self._by_key:
@@ -123,26 +127,39 @@ class Vocabulary:
 
     def _learn(self, spellings: Sequence[str], counts: Sequence[int]) -> None:
         keys = [_key(spelling, self._case_sensitive) for spelling in spellings]
-        root = {"": "", "?": ""}
-        # Spellings with no I go first, so that the order of the rows never matters.
-        for key in sorted({*keys} - root.keys() - self._by_key.keys(), key=_certainty):
-            same = self._stands_for(key) if "I" in key else None
-            root[key] = key if same is None else root.get(same, same)
-            dotless = _dotless(key)
-            self._keys_by_dotless[dotless] = (*self._keys_by_dotless.get(dotless, ()), key)
-        known = len(self.labels)
-        best: dict[int, tuple[int, int]] = {}
+        root = self._roots(keys)
+        known, by_key, labels = len(self.labels), self._by_key, self.labels
+        best: dict[int, tuple[int, str]] = {}
         for spelling, key, count in zip(spellings, keys, counts, strict=True):
             if not (shared := root.get(key, key)):
                 self._by_spelling[spelling] = MISSING
                 continue
-            code = self._by_key.setdefault(shared, len(self.labels))
-            self._by_spelling[spelling] = self._by_key[key] = code
-            if code == len(self.labels):
-                self.labels.append("")
-            merit = (count, 0 if spelling.islower() else -sum(map(str.isupper, spelling)))
-            if code >= known and (code not in best or merit > best[code]):
-                best[code], self.labels[code] = merit, tidy(spelling)
+            code = by_key.setdefault(shared, known + len(best))
+            self._by_spelling[spelling] = by_key[key] = code
+            if code >= known and (code not in best or _is_better((count, spelling), best[code])):
+                best[code] = count, spelling
+        labels += [tidy(spelling) for _, spelling in best.values()]
+
+    def _roots(self, keys: Sequence[str]) -> dict[str, str]:
+        """For the keys that are not a value of their own, the key whose value they share."""
+        root = {"": "", "?": ""}
+        # Only a key with one of these letters can have a rival.
+        new = [k for k in keys if ("i" in k or "ı" in k or "I" in k) and k not in self._by_key]
+        # Spellings with no I go first, so that the order of the rows never matters.
+        doubtful = sorted({key for key in new if "I" in key}, key=_certainty)
+        for key in (*dict.fromkeys(key for key in new if "I" not in key), *doubtful):
+            if "I" in key and (same := self._stands_for(key)) is not None:
+                root[key] = root.get(same, same)
+            dotless = _dotless(key)
+            self._keys_by_dotless[dotless] = (*self._keys_by_dotless.get(dotless, ()), key)
+        return root
+
+
+def _is_better(one: tuple[int, str], other: tuple[int, str]) -> bool:
+    """Of two counted spellings, the commoner is the label; on a tie, that with fewer capitals."""
+    if one[0] != other[0]:
+        return one[0] > other[0]
+    return sum(map(str.isupper, one[1])) < sum(map(str.isupper, other[1]))
 
 
 def _certainty(key: str) -> tuple[int, str]:

@@ -23,7 +23,8 @@ class Words(NamedTuple):
 
 
 def words_in(text: str) -> list[str]:
-    return _WORD.findall(tidy(text).replace("\u0307", ""))
+    text = tidy(text)
+    return [text] if text.isalnum() else _WORD.findall(text.replace("\u0307", ""))
 
 
 def words_of(cells: Cells) -> Words:
@@ -32,7 +33,7 @@ def words_of(cells: Cells) -> Words:
     pieces = cut.flatten().dictionary_encode()
     piece_codes = pieces.indices.to_numpy()
     piece_rows = np.repeat(np.arange(len(cells), dtype=np.int32), np.diff(cut.offsets.to_numpy()))
-    inside = [words_in(piece) for piece in pieces.dictionary.to_pylist()]
+    inside = [words_in(piece) for piece in Cells(pieces.dictionary).to_list()]
     spellings, inner_codes, _ = Cells.of(list(chain.from_iterable(inside))).distinct
     sizes = np.fromiter(map(len, inside), np.int32, len(inside))
     firsts = np.cumsum(sizes, dtype=np.int32) - sizes

@@ -81,7 +81,7 @@ def _attribute(line: str, number: int) -> tuple[Column, str]:
     found = _ATTRIBUTE.match(line)
     if found is None:
         raise BadArff(number)
-    column = Column(_unquoted(found[1]), pinned=frozenset({"kind"}))
+    column = Column(_unquoted(found[1].strip()), pinned=frozenset({"kind"}))
     if found[2]:
         values = _values(line[found.start(2) + 1 :].rpartition("}")[0])[: limits.CLASSES]
         distinct = Vocabulary.of(Cells.of(values), case_sensitive=True)

@@ -50,7 +50,7 @@ def read_delimited(text: bytes, is_one_column: IsOneColumn | None = None) -> Gri
     if _has_single_quotes(sample) and is_well_quoted(text, Dialect(separator, "'")):
         return _grid(text, Dialect(separator, "'"))
     grid = _grid(text, Dialect(separator))
-    if (line := _swallowing_line(grid)) is None:
+    if b'"' not in text or (line := _swallowing_line(grid)) is None:
         return grid
     if separator != "\t":
         raise UnclosedQuote(line)
@@ -63,13 +63,12 @@ def _grid(text: bytes, dialect: Dialect) -> Grid:
     cut = cut_at(dialect.separator, _sample(text), dialect.quote)
     room = min(cut.widest - cut.width, cut.width + 8) + 1
     grid = parse(text, dialect, cut.width, room, partial(_mended, cut))
-    breaks = sum(map(_line_breaks, grid.columns), np.zeros(1, np.int32))
-    return replace(
-        grid,
-        columns=[formulas.unguarded(cells) for cells in grid.columns],
-        lines=grid.lines + (breaks.cumsum(dtype=np.int32) - breaks),
-        origin=Origin(separator=dialect.separator.strip(NO_SEPARATOR)),
-    )
+    if dialect.quote.encode() in text:
+        breaks = sum(map(_line_breaks, grid.columns), np.zeros(1, np.int32))
+        grid = replace(grid, lines=grid.lines + (breaks.cumsum(dtype=np.int32) - breaks))
+    if b"'" in text:
+        grid = replace(grid, columns=[formulas.unguarded(cells) for cells in grid.columns])
+    return replace(grid, origin=Origin(separator=dialect.separator.strip(NO_SEPARATOR)))
 
 
 def _sample(text: bytes) -> str:

@@ -4,10 +4,12 @@ import codecs
 import re
 from dataclasses import replace
 
-import pyarrow.compute as pc
+import numpy as np
+import pyarrow as pa
 
 from nbbot import limits
 from nbbot.errors import PastLimit
+from nbbot.tables.arrays import raw
 from nbbot.tables.files.delimited import IsOneColumn, read_delimited
 from nbbot.tables.files.errors import EmptyFile, NotATable
 from nbbot.tables.files.grid import Grid
@@ -70,20 +72,28 @@ def _as_utf8(content: bytes) -> bytes:
     )["encoding"]
     if encoding is None:
         raise NotATable("unknown")
-    # In pieces, so that other threads get their turn.
-    pieces = (content[i : i + limits.MEGABYTE] for i in range(0, len(content), limits.MEGABYTE))
     try:
-        text = b"".join(piece.encode() for piece in codecs.iterdecode(pieces, encoding))
-    except UnicodeError as error:
+        text = _transcoded(content, encoding)
+    except (UnicodeError, pa.ArrowInvalid) as error:
         raise NotATable("unknown") from error
     # DOS ends a file with Ctrl-Z.
     return text.removesuffix(b"\x1a")
 
 
+def _transcoded(content: bytes, encoding: str) -> bytes:
+    if codecs.lookup(encoding).name.startswith("utf-8"):
+        whole = pa.py_buffer(np.array([0, len(content)], np.int32))
+        pa.StringArray.from_buffers(1, whole, pa.py_buffer(content)).validate(full=True)
+        return content.removeprefix(codecs.BOM_UTF8)
+    # In pieces, so that other threads get their turn.
+    pieces = (content[i : i + limits.MEGABYTE] for i in range(0, len(content), limits.MEGABYTE))
+    return b"".join(piece.encode() for piece in codecs.iterdecode(pieces, encoding))
+
+
 def _unfolded(grid: Grid, is_one_column: IsOneColumn | None) -> Grid:
     """Turkish Excel opens a file of commas with each whole line in column A, and saves it so."""
     first, *others = grid.columns
-    if grid.is_bare or any(pc.max(pc.binary_length(cells.array)).as_py() for cells in others):
+    if grid.is_bare or any(len(raw(cells.array)[1]) for cells in others):
         return grid
     text = "\n".join(first.to_list()).encode()
     if not re.search(rb"[,;\t|]", text[:100_000]):

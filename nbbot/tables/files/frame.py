@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
 
 from nbbot import limits
 from nbbot.errors import PastLimit
-from nbbot.tables.arrays import Mask, as_mask, holds
+from nbbot.tables.arrays import Mask, as_mask, holds, raw
 from nbbot.tables.cells import Cells, Indexes
 from nbbot.tables.files import notes
 from nbbot.tables.files.errors import EmptyFile, Reason, Skipped
 from nbbot.tables.files.grid import Grid
 from nbbot.tables.header import ROWS_TO_LOOK_AT, Row
+from nbbot.tables.lazy import lazy
 from nbbot.tables.numbers import read_number
 
 IsHeader = Callable[[Row, Sequence[Row]], bool]
@@ -79,12 +79,12 @@ class _Search:
         frame = Frame(self.grid, headings, written, positions, body, body, self.skipped)
         return replace(frame, rows=self._table_rows(frame, width)) if positions else frame
 
-    @cached_property
+    @lazy
     def _top(self) -> Indexes:
         most = max(_CELLS_TO_LOOK_AT // len(self.filled), _MOST_TITLE_ROWS)
         return self.rows[: min(most, ROWS_TO_LOOK_AT + _MOST_TITLE_ROWS)]
 
-    @cached_property
+    @lazy
     def _usual_width(self) -> int:
         """The commonest width of more than one cell; on a tie, the greater."""
         seen = np.bincount(self.grid.widths[self._top])[2:]
@@ -180,7 +180,8 @@ class _Search:
 
 def _filled(cells: Cells) -> Mask:
     """Which cells hold more than spaces."""
-    filled: Mask = pc.binary_length(cells.array).to_numpy() > 0
+    offsets = raw(cells.array)[0]
+    filled: Mask = offsets[1:] > offsets[:-1]
     if holds(cells.array, " \t\u00a0"):
         filled &= ~as_mask(pc.utf8_is_space(cells.array))
     return filled

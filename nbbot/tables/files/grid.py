@@ -4,7 +4,7 @@ import csv
 import io
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ MOST_CELLS = 2 * limits.FILE_BYTES
 """Blank and short rows are padded, so a small file could otherwise ask for any amount of memory."""
 # Room for blank columns around a table at the limit; a sheet is no wider.
 WIDEST = 16_384
+_PIECE = 250_000
 
 Mend = Callable[[list[str]], list[str]]
 
@@ -84,9 +85,12 @@ def parse(text: bytes, dialect: Dialect, width: int, room: int = 0, mend: Mend =
         return "skip" if len(numbers) <= limits.ROWS else "error"
 
     try:
-        columns = _columns(text, dialect, width, put_by)
-    except pa.ArrowInvalid as error:
-        raise UnevenRows from error
+        columns = _columns(text, dialect, width, None)
+    except pa.ArrowInvalid:
+        try:
+            columns = _columns(text, dialect, width, put_by)
+        except pa.ArrowInvalid as error:
+            raise UnevenRows from error
     size = len(columns[0]) + len(numbers)
     widths, lines = np.full(size, width, np.int32), np.arange(1, size + 1, dtype=np.int32)
     if not uneven:
@@ -114,15 +118,15 @@ def grid_of(rows: Iterable[list[str]], width: int) -> Grid:
                 row[width - 1 :] = [" ".join(row[width - 1 :])]
             writer.writerow(row + [""] * (width - len(row)))
         stream.flush()
-        columns = _columns(text.getvalue(), Dialect(), width, None)
-    lines = np.arange(1, len(widths) + 1, dtype=np.int32)
-    return Grid([Cells(column) for column in columns], np.asarray(widths), lines)
+        return replace(parse(text.getvalue(), Dialect(), width), widths=np.asarray(widths))
 
 
 def _require_room(text: bytes, width: int, padded_width: int) -> None:
     if width > WIDEST:
         raise PastLimit("columns", limits.COLUMNS)
-    lines = max(text.count(b"\n"), text.count(b"\r"))
+    signs = np.frombuffer(text, np.uint8)
+    pieces = [signs[start : start + _PIECE] for start in range(0, len(text), _PIECE)]
+    lines = max(sum(int(np.count_nonzero(p == end)) for p in pieces) for end in b"\n\r")
     # Twice the limit, since some programs leave a blank line after every row.
     if lines > 2 * limits.ROWS + 100:
         raise PastLimit("rows", limits.ROWS)
@@ -132,14 +136,16 @@ def _require_room(text: bytes, width: int, padded_width: int) -> None:
 
 def _columns(text: bytes, dialect: Dialect, width: int, on_uneven: Any) -> list[pa.Array]:
     names = list(map(str, range(width)))
+    # Only a single thread knows the number of an uneven row. No row may be longer than a block.
+    in_blocks = on_uneven is None and len(text) > limits.MEGABYTE
+    block = max(limits.MEGABYTE, 10_000 * width) if in_blocks else len(text) + 2
     table = pyarrow.csv.read_csv(
         pa.BufferReader(text or b"\n"),
-        # Only a single thread knows the number of an uneven row.
-        pyarrow.csv.ReadOptions(use_threads=False, column_names=names, block_size=len(text) + 2),
+        pyarrow.csv.ReadOptions(use_threads=in_blocks, column_names=names, block_size=block),
         pyarrow.csv.ParseOptions(
             delimiter=dialect.separator,
             quote_char=dialect.quote,
-            newlines_in_values=True,
+            newlines_in_values=dialect.quote.encode() in text,
             ignore_empty_lines=False,
             invalid_row_handler=on_uneven,
         ),

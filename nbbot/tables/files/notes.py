@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 import pyarrow.compute as pc
@@ -10,6 +9,7 @@ import pyarrow.compute as pc
 from nbbot import turkish
 from nbbot.tables.arrays import Mask, as_mask
 from nbbot.tables.cells import Cells, Indexes
+from nbbot.tables.lazy import lazy
 from nbbot.tables.numbers import is_blank, read_number
 
 _LAST_ROWS = 60
@@ -70,7 +70,7 @@ class _Usual:
         self._numbers = sum(read_number(cell) is not None for cell in sample)
         self._words = len(sample) - self._numbers
 
-    @cached_property
+    @lazy
     def _values(self) -> set[str]:
         spellings = self._cells.take(self._rows).array.unique()[:1000].to_pylist()
         return {turkish.fold(spelling[:200]) for spelling in spellings}

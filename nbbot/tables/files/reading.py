@@ -183,6 +183,11 @@ def _is_header_beside(known: Table, first: Row, below: Sequence[Row]) -> bool:
     names = {turkish.fold(schema.names[position]) for position in schema.attributes}
     if 2 * len(names & set(map(turkish.fold, first))) >= min(len(names), len(first)):
         return True
+    values = {
+        turkish.fold(cell[:200]) for cells in known.cells[:100] for cell in cells.distinct.spellings
+    }
+    if 2 * sum(turkish.fold(cell[:200]) in values for cell in first if cell.strip()) > len(first):
+        return False
     layout = next((found for found in schema.layouts() if len(found) == len(first)), None)
     known_rows = [[row[i] for i in layout] for row in known.rows()] if layout else []
     return looks_like_header(first, [*known_rows, *below])

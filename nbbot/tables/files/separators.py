@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import islice
 from typing import NamedTuple
 
 from nbbot.errors import PastLimit
@@ -15,7 +14,7 @@ NO_SEPARATOR = "\x1f"
 
 _SAMPLE_ROWS = 200
 _COMMON, _RARE = 0.5, 0.2
-_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
+_DECIMAL_COMMA = re.compile(r",(?<=[0-9],)(?=[0-9])")
 
 
 class Cut(NamedTuple):
@@ -56,19 +55,21 @@ def best_cut(sample: str) -> Cut:
 def cut_at(separator: str, sample: str, quote: str = '"') -> Cut:
     rows = sample_rows(sample, Dialect(separator, quote))
     cut = _summary(separator, map(len, rows))
+    if separator != "," or cut.share == 1 or ", " not in sample:
+        return cut
     rejoined = _summary(separator, (len(with_sentences_rejoined(row)) for row in rows))
-    if separator == "," and rejoined.share > cut.share:
-        return rejoined._replace(widest=cut.widest)
-    return cut
+    return rejoined._replace(widest=cut.widest) if rejoined.share > cut.share else cut
 
 
 def sample_rows(sample: str, dialect: Dialect) -> list[list[str]]:
     rows: list[list[str]] = []
     # Under the wrong separator, a quote may seem to open a cell that never ends.
     with suppress(PastLimit):
-        for row in islice(dialect.rows(io.StringIO(sample, newline="")), 10 * _SAMPLE_ROWS):
-            if any(map(str.strip, row)) and len(rows) < _SAMPLE_ROWS:
+        for row in dialect.rows(io.StringIO(sample, newline="")):
+            if any(map(str.strip, row)):
                 rows.append(row)
+            if len(rows) == _SAMPLE_ROWS:
+                break
     return rows
 
 

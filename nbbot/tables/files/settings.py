@@ -1,6 +1,7 @@
 """The choices that an export carries along, so that it uploads again to the same model."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -9,6 +10,10 @@ from typing import Any
 from nbbot.tables.schema import Schema
 
 SETTINGS_SHEET = "nbbot-ayarlar"
+
+# A fraction such as "1e999999999" would take for ever to build.
+_VAST_NUMBER = re.compile(r'[eE][-+]?[0-9_]{5,}+(?:\\[a-z][0-9a-f]*+| )*+"')
+_HEAVIEST_WEIGHT = 10
 
 
 @dataclass(frozen=True)
@@ -26,18 +31,36 @@ class Settings:
         if not text:
             return None
         try:
+            # Written anew, so that no escape hides a digit.
+            if _VAST_NUMBER.search(json.dumps(json.loads(text))):
+                return None
             settings: Settings = adapter(Settings).validate_json(text)
-        except ValueError:
+        except (ValueError, ArithmeticError, TypeError, RecursionError):
             return None
-        return settings if 0 <= settings.schema.target < len(settings.schema.columns) else None
+        return settings if _is_sound(settings.schema) else None
 
     def applied_to(self, found: Schema) -> Schema:
         """The saved choices for the columns that are still there, wherever they now stand."""
-        saved = {column.name: column for column in self.schema.columns}
-        columns = tuple(saved.get(column.name, column) for column in found.columns)
-        if (name := self.schema.class_column.name) not in found.names:
-            return replace(found, columns=columns)
-        return replace(self.schema, columns=columns, target=found.names.index(name))
+        if found.names == self.schema.names:
+            return self.schema
+        saved = {column.name: column for column in self.schema.with_tunings({}).columns}
+        schema = replace(found, columns=tuple(saved.get(c.name, c) for c in found.columns))
+        name = self.schema.class_column.name
+        return schema.with_target(found.names.index(name)) if name in found.names else schema
+
+
+def _is_sound(schema: Schema) -> bool:
+    positions = range(len(schema.columns))
+    return (
+        schema.target in positions
+        and schema.class_column.aside is None
+        and all(
+            (column.tuning.given is None or column.tuning.given in positions)
+            and column.tuning.given != position
+            and 0 <= column.tuning.weight <= _HEAVIEST_WEIGHT
+            for position, column in enumerate(schema.columns)
+        )
+    )
 
 
 @cache

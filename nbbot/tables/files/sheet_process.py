@@ -27,12 +27,10 @@ def main() -> None:
     try:
         book = calamine.load_workbook(io.BytesIO(sys.stdin.buffer.read()))
         facts = _write_sheet(book, request, output)
-    except calamine.PasswordError:
-        facts = {"error": "password"}
     except MemoryError:
         facts = {"error": "oversized"}
-    except BaseException:  # A panic in Rust is no `Exception`.
-        facts = {"error": "damaged"}
+    except BaseException as error:  # A panic in Rust is no `Exception`.
+        facts = {"error": "oversized" if "limit exceeded" in str(error) else "damaged"}
     output.write("\n" + json.dumps(facts))
     output.flush()
 

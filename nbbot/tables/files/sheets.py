@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from nbbot import limits
+from nbbot.errors import InputError
 from nbbot.tables.files.errors import (
     EmptyFile,
     NotATable,
@@ -28,7 +30,11 @@ _MOST_UNPACKED = 20 * limits.FILE_BYTES
 _HIGHEST_RATIO = 250
 _LEAST_MEMORY, _MOST_MEMORY = 256 * limits.MEGABYTE, 1024 * limits.MEGABYTE
 _MOST_CHARACTERS = 4 * limits.FILE_BYTES
+_MANIFEST = "META-INF/manifest.xml"
 _WORD_OR_POWERPOINT = [name.encode("utf-16-le") for name in ("WordDocument", "PowerPoint Document")]
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+# In XLS, a record that says so follows the one that starts the workbook.
+_ENCRYPTED_XLS = re.compile(rb"\x09\x08\x10\x00\x00\x06\x05\x00.{12}(?:\x86\0\0\0)?\x2f\0", re.S)
 
 
 def read_sheet(content: bytes, sheet: str | None) -> Grid:
@@ -55,8 +61,14 @@ def _unpacked_size(content: bytes) -> int:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             sizes = {entry.filename.lower(): entry.file_size for entry in archive.infolist()}
-    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+            manifest = b""
+            if _MANIFEST in archive.namelist():
+                with archive.open(_MANIFEST) as entry:
+                    manifest = entry.read(100_000)
+    except Exception as error:  # A damaged archive fails in a dozen ways.
         raise UnreadableWorkbook("damaged") from error
+    if b"encryption-data" in manifest:
+        raise UnreadableWorkbook("password")
     is_open_document = "content.xml" in sizes
     if is_open_document and b"opendocument.text" in content[:200]:
         raise NotATable("document")
@@ -90,8 +102,17 @@ def _run(content: bytes, sheet: str | None, memory: int) -> tuple[bytes, dict[st
         raise UnreadableWorkbook("oversized")
     text, _, last_line = done.stdout.rpartition(b"\n")
     facts = json.loads(last_line)
-    if facts.get("error") == "damaged" and any(name in content for name in _WORD_OR_POWERPOINT):
-        raise NotATable("document")
+    if facts.get("error") == "damaged":
+        raise _why_unreadable(content)
     if "error" in facts:
         raise UnreadableWorkbook(facts["error"])
     return text, facts
+
+
+def _why_unreadable(content: bytes) -> InputError:
+    """The library tries each format in turn, and does not say why one failed."""
+    if _ENCRYPTED in content or _ENCRYPTED_XLS.search(content):
+        return UnreadableWorkbook("password")
+    if any(name in content for name in _WORD_OR_POWERPOINT):
+        return NotATable("document")
+    return UnreadableWorkbook("damaged")

@@ -1,7 +1,8 @@
 """Tables as files that Turkish Excel and Weka open, and that read back as the same rows."""
 
 import codecs
-from collections.abc import Callable, Iterator, Sequence
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,9 @@ from nbbot.tables.values import MISSING, Vocabulary
 
 # More would take minutes to write, and give a workbook too large to upload again.
 _MOST_SHEET_CELLS = 5_000_000
-_CELLS_AT_A_TIME = 50_000
+_SHEET_CELLS_AT_A_TIME = 50_000
+_CSV_CELLS_AT_A_TIME = 400_000
+_FEWEST_ROWS = 500
 _SETTINGS_CELL = 30_000
 # Excel keeps 15 digits, and drops the zeros of 007.
 _WHOLE = "^(?:0|-?[1-9][0-9]{0,14})$"
@@ -52,10 +55,11 @@ def write_csv(fields: Sequence[Field], most_bytes: int, separator: str = ";") ->
     headings = formulas.guarded(Cells.of([field.heading for field in fields])).array
     # Quoting every heading tells the reader that this row is a header, however few rows follow.
     header = separator.join(_quoted(headings).to_pylist())
-    columns = [_csv_cells(field, separator) for field in fields]
-    return _in_parts(
-        codecs.BOM_UTF8 + f"{header}\r\n".encode(), columns, separator, "\r\n", most_bytes
+    lines = (
+        _joined([_csv_cells(field, separator) for field in some], separator, "\r\n")
+        for some in _slices(fields, _CSV_CELLS_AT_A_TIME)
     )
+    return _in_parts(codecs.BOM_UTF8 + f"{header}\r\n".encode(), lines, most_bytes)
 
 
 def fits_a_sheet(fields: Sequence[Field]) -> bool:
@@ -89,20 +93,38 @@ def write_arff(name: str, table: Table, settings: Settings, most_bytes: int) -> 
     )
     declared = "".join(f"@attribute {n} {t}\n" for n, t in zip(names, types, strict=True))
     head = f"@relation {relation}\n\n{declared}\n{SETTINGS_COMMENT}{settings.to_text()}\n@data\n"
-    return _in_parts(head.encode(), columns, ",", "\n", most_bytes)
+    return _in_parts(head.encode(), [_joined(columns, ",", "\n")], most_bytes)
 
 
-def _in_parts(
-    head: bytes, columns: Sequence[pa.Array], separator: str, newline: str, most_bytes: int
-) -> list[bytes]:
+def _in_parts(head: bytes, lines: Iterable[pa.Array], most_bytes: int) -> list[bytes]:
+    """Files that each start with `head`. `lines` gives some lines at a time."""
+    parts, room = [io.BytesIO()], max(most_bytes - len(head), most_bytes // 2)
+    parts[0].write(head)
+    for some in lines:
+        (ends, text), row = raw(some), 0
+        while row < len(some):
+            left = room + len(head) - parts[-1].tell()
+            stop = int(np.searchsorted(ends, int(ends[row]) + left, "right")) - 1
+            if stop <= row and left < room:
+                parts.append(io.BytesIO())
+                parts[-1].write(head)
+                continue
+            stop = max(stop, row + 1)
+            parts[-1].write(text[ends[row] - ends[0] : ends[stop] - ends[0]])
+            row = stop
+    return [part.getvalue() for part in parts]
+
+
+def _joined(columns: Sequence[pa.Array], separator: str, newline: str) -> pa.Array:
     last = pc.binary_join_element_wise(columns[-1], newline, "")
-    ends, text = raw(pc.binary_join_element_wise(*columns[:-1], last, separator))
-    parts, row, room = [], 0, max(most_bytes - len(head), most_bytes // 2)
-    while row < len(last):
-        stop = max(row + 1, int(np.searchsorted(ends, int(ends[row]) + room, "right")) - 1)
-        parts.append(head + text[ends[row] : ends[stop]])
-        row = stop
-    return parts or [head]
+    return pc.binary_join_element_wise(*columns[:-1], last, separator)
+
+
+def _slices(fields: Sequence[Field], cells: int) -> Iterator[list[Field]]:
+    """Some rows at a time, so that writing takes little more memory than the file."""
+    step = max(_FEWEST_ROWS, cells // len(fields))
+    for start in range(0, len(fields[0].cells), step):
+        yield [field._replace(cells=field.cells.slice(start, start + step)) for field in fields]
 
 
 def _csv_cells(field: Field, separator: str) -> pa.Array:
@@ -122,11 +144,11 @@ def _quoted(cells: pa.Array) -> pa.Array:
 def _sheet_rows(
     fields: Sequence[Field], report: Callable[[float], None]
 ) -> Iterator[Sequence[Value]]:
-    size, step = len(fields[0].cells), max(100, _CELLS_AT_A_TIME // len(fields))
-    for start in range(0, size, step):
-        report(start / size)
-        columns = (_sheet_values(f.cells.slice(start, start + step), f.mark) for f in fields)
-        yield from zip(*columns, strict=True)
+    done = 0
+    for some in _slices(fields, _SHEET_CELLS_AT_A_TIME):
+        report(done / len(fields[0].cells))
+        yield from zip(*(_sheet_values(field.cells, field.mark) for field in some), strict=True)
+        done += len(some[0].cells)
 
 
 def _sheet_values(cells: Cells, mark: Mark | None) -> list[Value]:
