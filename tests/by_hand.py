@@ -86,3 +86,37 @@ class PostedTable:
         second, first = sorted(scores.values())[-2:]
         assert first > second
         return max(scores, key=scores.get)
+
+
+class Solver:
+    """A student who works each step out from the messages alone."""
+
+    def __init__(self, speaker, group=None):
+        self.speaker, self.group = speaker, group
+        self.smoothing = ""
+
+    async def open(self, enrol=True):
+        if enrol:
+            await self.speaker.at(self.group).press("Sınıfa katıl")
+        return self._read(await self.speaker.at(self.group).press("Ödevi aç"))
+
+    def _read(self, answer):
+        if "Sınıf sütunu" in answer:
+            self.table = PostedTable(answer.text)
+        if " · " in answer and "X = (" in answer:
+            self.shown = answer.text
+        return answer
+
+    @property
+    def right(self):
+        question = re.search(r"· \d+/\d+\n(.*)", self.shown)[1]
+        value = self.table.solve(f"{question} n − 1 {self.smoothing}", self.shown)
+        return f"{value:.5g}" if isinstance(value, float) else str(value)
+
+    async def say(self, text=None, **fields):
+        return self._read(await self.speaker.say(text or self.right, **fields))
+
+    async def finish(self):
+        while "bitti" not in (answer := await self.say()):
+            assert "✓" in answer, answer
+        return answer

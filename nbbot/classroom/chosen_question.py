@@ -10,6 +10,7 @@ from nbbot.classroom.posed import Topic
 from nbbot.classroom.problem import Step
 from nbbot.classroom.questions import Question, ask, has_clear_winner, is_plain
 from nbbot.classroom.small_tables import (
+    LONGEST_NUMBER,
     Case,
     NoFairQuestion,
     SmallTable,
@@ -75,7 +76,7 @@ def _as_the_table_spells(table: Table, values: Sequence[str]) -> dict[int, str]:
         raise NoFairQuestion("text only")
     if len(given) > _MOST_VALUES:
         raise TooManyValues(_MOST_VALUES)
-    narrow = table.only([*given, schema.target])
+    narrow = replace(table, schema=schema.with_tunings({})).only([*given, schema.target])
     # The small table shows the numbers themselves, not their intervals.
     columns = tuple(
         column.with_kind(Kind.NUMERIC) if column.kind.holds_numbers else column
@@ -88,6 +89,10 @@ def _as_the_table_spells(table: Table, values: Sequence[str]) -> dict[int, str]:
             raise UnknownValue(left.column, left.typed, left.known)
     if not working.terms:
         raise NoFairQuestion("no variety")
+    curves = (factor for term in working.terms if isinstance(factor := term.factors[0], Density))
+    is_long = any(len(write_number(curve.x)) > LONGEST_NUMBER for curve in curves)
+    if is_long or any(term.far_outside for term in working.terms):
+        raise NoFairQuestion("far out")
     return {
         table.header.index(term.column): (
             write_number(factor.x) if isinstance(factor := term.factors[0], Density) else term.value

@@ -80,6 +80,8 @@ def inputs_of(case: Case, step: Step) -> list[Step]:
     """The earlier steps that this one is computed from."""
     working = case.problem.working
     match step.topic:
+        case Topic.PRIOR if step.c == len(working.classes) - 1:
+            return [Step(Topic.PRIOR, c) for c in range(step.c)]
         case Topic.VARIANCE:
             return [step._replace(topic=Topic.MEAN)]
         case Topic.DENSITY:
@@ -131,7 +133,9 @@ def _carried(case: Case, step: Step, own: Mapping[Step, Sequence[Fraction]]) -> 
 
 
 def _results(case: Case, step: Step, numbers: Sequence[Fraction]) -> Iterator[Fraction]:
-    if step.topic is Topic.SCORE:
+    if step.topic is Topic.PRIOR:
+        yield Fraction(1 - sum(numbers))
+    elif step.topic is Topic.SCORE:
         yield Fraction(math.prod(numbers))
     elif step.topic is Topic.POSTERIOR:
         if total := sum(numbers):

@@ -18,7 +18,8 @@ FEWEST_DIGITS = 2
 DRIFT = Fraction(1, 100)
 
 _SLIP_DRIFT = Fraction(1, 5000)
-_CARELESS_NUMBERS_AT_THREE_DIGITS = 18
+_TOO_MANY_TO_CUT_OFF = 10
+_TOO_MANY_FOR_THREE_DIGITS = 30
 
 
 class Outcome(IntEnum):
@@ -75,19 +76,21 @@ def _judge(problem: Problem, step: Step, written: Written) -> Verdict:
 
 
 def _reproducing(written: Written, candidates: Sequence[Slip], *, is_exact: bool) -> list[Slip]:
-    """The more numbers a kind of mistake can give, the more digits must agree."""
+    """The more numbers a kind of mistake can give, the more closely one must agree."""
     careless = sum(slip.mistake in CARELESS for slip in candidates)
-    for_careless = 3 if careless <= _CARELESS_NUMBERS_AT_THREE_DIGITS else 4
-    drift = 0 if is_exact else _SLIP_DRIFT
-    return [
-        slip
-        for slip in candidates
-        if written.equals(slip.value)
-        or (
-            written.digits >= (for_careless if slip.mistake in CARELESS else FEWEST_DIGITS)
-            and written.is_near(slip.value, abs(slip.value) * drift)
-        )
-    ]
+
+    def reproduces(slip: Slip) -> bool:
+        if written.equals(slip.value):
+            return True
+        is_near = written.is_near(slip.value, abs(slip.value) * _SLIP_DRIFT * (not is_exact))
+        if slip.mistake not in CARELESS or written.digits > 3:
+            return is_near and written.digits >= FEWEST_DIGITS
+        if written.digits < 3 or careless > _TOO_MANY_FOR_THREE_DIGITS:
+            return False
+        is_rounded = abs(slip.value - written.value) <= written.unit / 2
+        return is_rounded if careless > _TOO_MANY_TO_CUT_OFF else is_near
+
+    return [slip for slip in candidates if reproduces(slip)]
 
 
 def _only_rounded(working: Explanation, step: Step, written: Written) -> bool:

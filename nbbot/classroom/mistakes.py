@@ -10,6 +10,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 from nbbot.bayes.explanation import Density, Explanation, Factor, Ratio, Term
 from nbbot.bayes.normal import NumericFeature, bells
@@ -61,6 +62,9 @@ CARELESS = frozenset({Mistake.MISCOUNT, Mistake.EXPONENT})
 """Slips of the hand. Each gives many numbers, so a match with one is weaker evidence."""
 
 
+_WORKINGS = WeakKeyDictionary[Problem, dict[Topic, list[tuple[Mistake, Explanation]]]]()
+
+
 class Slip(NamedTuple):
     """A wrong number for a step, and how it arises."""
 
@@ -98,7 +102,7 @@ def slips(problem: Problem, step: Step) -> list[Slip]:
     right = problem.working
     found = [
         Slip(mistake, step, value_of(working, step), working)
-        for mistake, working in _wrong_workings(problem, step)
+        for mistake, working in _wrong_workings(problem, step.topic)
     ]
     found += [*_miscounts(right, step), *_wrong_results(right, step)]
     found += [
@@ -111,8 +115,17 @@ def slips(problem: Problem, step: Step) -> list[Slip]:
     return sorted(distinct.values(), key=lambda slip: slip.mistake.value)
 
 
-def _wrong_workings(problem: Problem, step: Step) -> Iterator[tuple[Mistake, Explanation]]:
-    right, topic = problem.working, step.topic
+def _wrong_workings(problem: Problem, topic: Topic) -> list[tuple[Mistake, Explanation]]:
+    """Worked out once for all the classes, since a wide table makes each one slow."""
+    known = _WORKINGS.setdefault(problem, {})
+    topic = Topic.SCORE if topic in ABOUT_THE_INSTANCE else topic
+    if topic not in known:
+        known[topic] = list(_work_wrongly(problem, topic))
+    return known[topic]
+
+
+def _work_wrongly(problem: Problem, topic: Topic) -> Iterator[tuple[Mistake, Explanation]]:
+    right = problem.working
     classes, whole = len(right.classes), topic in ABOUT_THE_INSTANCE
     if whole:
         yield Mistake.PRIOR_LEFT_OUT, replace(right, priors=[_plain(1, 1)] * classes)

@@ -26,7 +26,7 @@ _MOST_ATTRIBUTES = 5
 _MOST_CLASSES = 4
 _WIDEST_LINE = 48
 _PHONE_LINE = 36
-_LONGEST_NUMBER = 14
+LONGEST_NUMBER = 14
 _EXCERPT_ROWS_A_CLASS = 80
 _EXCERPT_COLUMNS_A_KIND = 8
 _SAMPLE_ROWS = {2: (6, 4), 3: (5, 4, 3), 4: (4, 4, 3, 3)}
@@ -34,7 +34,7 @@ _SAMPLE_ROWS = {2: (6, 4), 3: (5, 4, 3), 4: (4, 4, 3, 3)}
 
 @dataclass
 class NoFairQuestion(InputError):
-    reason: Literal["text only", "no variety", "topics", "tie", "no values"]
+    reason: Literal["text only", "no variety", "topics", "tie", "no values", "far out"]
 
 
 @dataclass(frozen=True)
@@ -219,4 +219,4 @@ def _tidied(cells: Cells, column: Column) -> list[str]:
     # Digits far below the column's spread only make the sums longer.
     places = max(2, 3 - math.floor(math.log10(max(known) - min(known))))
     written = ("" if math.isnan(number) else write_number(number, places) for number in numbers)
-    return [text if len(text) <= _LONGEST_NUMBER else "" for text in written]
+    return [text if len(text) <= LONGEST_NUMBER else "" for text in written]

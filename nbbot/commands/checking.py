@@ -10,17 +10,28 @@ from nbbot.views.checking import report
 from nbbot.views.layout import clip
 
 
-def check_claims(request: Request) -> Replies:
+async def check_claims(request: Request) -> Replies:
+    return await request.services.workers.run(
+        lambda: _checked(request), large=request.dataset.is_large
+    )
+
+
+def _checked(request: Request) -> Replies:
     dataset, model = request.dataset, request.model()
     model.require_classes()
     query, claims = split_claims(request.arguments, model.classes)
-    problem = Problem(model, parse_query(query, model.schema))
+    # Students work by the textbook, so a tuned model counts only where it agrees with them.
+    for each in dict.fromkeys([model, model.untuned]):
+        problem = Problem(each, parse_query(query, model.schema))
+        verdicts = check(problem, claims)
+        if all(verdict.outcome.earns_credit for verdict in verdicts):
+            break
     if request.chat.is_group:
         similar = Button("Benzer soru çöz", url=request.services.link("alistirma-yeni"))
     else:
         similar = Button("Benzer soru çöz", "/alistirma benzer", dataset.key)
     buttons = [[similar, Button("Tam çözüm", f"/tahmin {query}", dataset.revision)]]
-    return [report(problem.working, claims, check(problem, claims), buttons)]
+    return [report(problem.working, claims, verdicts, buttons, untuned=each is not model)]
 
 
 def _example(request: Request) -> str:

@@ -16,6 +16,7 @@ from nbbot.views.layout import clip, lines, listing, paragraphs
 
 NUMBER_FORMS = "Kesir (1/36), ondalık (0,0278) ya da yüzde (%2,78) yazabilirsin."
 
+_UNTUNED = "• İyileştirilmiş modelle değil, ders kitabındaki yöntemle denetledim."
 _MOST_CAUSES = 5
 _LONGEST_STEPS = 1500
 _KINDS = {Topic.SCORE: "skor", Topic.POSTERIOR: "sonsal olasılık"}
@@ -23,7 +24,12 @@ _PRESETS = {Mistake.SCIKIT_LEARN: "scikit-learn", Mistake.WEKA: "weka"}
 
 
 def report(
-    working: Explanation, claims: Sequence[Claim], verdicts: Sequence[Verdict], buttons: Keyboard
+    working: Explanation,
+    claims: Sequence[Claim],
+    verdicts: Sequence[Verdict],
+    buttons: Keyboard,
+    *,
+    untuned: bool,
 ) -> Reply:
     wrong = [verdict for verdict in verdicts if verdict.outcome is Outcome.WRONG]
     causes = mistakes.likeliest((s for verdict in wrong for s in verdict.slips), _MOST_CAUSES)
@@ -40,7 +46,7 @@ def report(
         *(_cause(working, slip, wrong, is_first=slip is causes[0]) for slip in causes),
         _switch(working, causes[0].mistake) if is_convention else None,
         _the_right_way(working, verdicts, in_full=is_unexplained),
-        lines(*answer.notes(working)),
+        lines(*answer.notes(working), _UNTUNED if untuned else None),
     )
     return Reply(text, buttons)
 

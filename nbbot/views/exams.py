@@ -9,9 +9,9 @@ from nbbot.chat.replies import File, Reply
 from nbbot.classroom.exams import Version
 from nbbot.classroom.mistakes import Mistake, slips
 from nbbot.classroom.posed import Topic
-from nbbot.classroom.problem import Step
+from nbbot.classroom.problem import Step, all_steps
 from nbbot.classroom.small_tables import Case
-from nbbot.views import printed, small_tables, typeset
+from nbbot.views import printed, small_tables, solutions, typeset
 from nbbot.views.layout import lines
 from nbbot.views.mistakes import WORDINGS
 from nbbot.views.typeset import Block, heading, paragraph, room, strong
@@ -79,7 +79,7 @@ def _paper(group: str, version: Version) -> Iterator[Block]:
         "İşlemlerinizi gösteriniz; sonuçları kesir olarak ya da en az üç anlamlı basamakla yazınız."
     )
     numbered = ([str(number), *row] for number, row in enumerate(table.rows, 1))
-    yield typeset.table(["No", *table.header], numbered, len(table.header) + 1)
+    yield (data := typeset.table(["No", *table.header], numbered, len(table.header) + 1))
     if measured:
         yield paragraph(
             f"Sayısal nitelikler ({', '.join(measured)}) için normal dağılım varsayınız; "
@@ -105,11 +105,12 @@ def _paper(group: str, version: Version) -> Iterator[Block]:
     if version.smoothed:
         yield paragraph(
             strong("2. "),
-            f"{small_tables.instance(version.smoothed)} örneğini Laplace düzeltmesiyle (α = 1) "
-            "sınıflandırınız. Düzeltmeyi kategorik niteliklerin bütün koşullu olasılıklarına "
-            f"uygulayınız; önsel olasılıkları değiştirmeyiniz. ({_LAPLACE_POINTS} puan)",
+            f"{small_tables.instance(version.smoothed)} örneğini aynı eğitim kümesinde, "
+            "Laplace düzeltmesiyle (α = 1) sınıflandırınız. Düzeltmeyi kategorik niteliklerin "
+            "bütün koşullu olasılıklarına uygulayınız; "
+            f"önsel olasılıkları değiştirmeyiniz. ({_LAPLACE_POINTS} puan)",
         )
-        yield room(5)
+        yield from (data, room(3))
 
 
 def _second_task(case: Case) -> str:
@@ -125,7 +126,13 @@ def _key(group: str, version: Version) -> Iterator[Block]:
     titles = [f"{name} ({p} puan)" for name, p in zip(names, _points(version), strict=True)]
     yield heading(f"Yanıt anahtarı · {group}", 1)
     yield paragraph(strong("1. "), small_tables.instance(version.plain))
-    yield from printed.worked(version.plain.problem.working, titles)
+    working = version.plain.problem.working
+    sums = [
+        solutions.from_the_table(version.plain, step)
+        for step in all_steps(working)
+        if step.topic in (Topic.MEAN, Topic.VARIANCE)
+    ]
+    yield from printed.worked(working, titles, sums)
     yield from _telltale_scores(version.plain, _WORTH_LOOKING_FOR)
     if case := version.smoothed:
         yield typeset.NEW_PAGE

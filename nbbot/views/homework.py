@@ -73,7 +73,7 @@ def recorded(attempt: Attempt, typed: str, verdict: Verdict, sent_at: float, now
     return Answer(
         question=solutions.symbol(working, step),
         typed=typed,
-        right=solutions.answer(working, step),
+        right=solutions.in_full(working, step),
         credit=int(verdict.outcome.earns_credit),
         mistake=_CARRIED if verdict.outcome is Outcome.CARRIED else causes,
         sent_at=sent_at,

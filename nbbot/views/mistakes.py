@@ -136,10 +136,14 @@ def likeliest(found: Iterable[Slip], most: int) -> list[Slip]:
     return sorted(by_mistake.values(), key=lambda slip: slip.mistake.value)[:most]
 
 
+def firmest(found: Sequence[Slip], most: int = 2) -> list[Slip]:
+    """Without the slips of the hand, if anything else gives the number."""
+    return likeliest([slip for slip in found if slip.mistake not in CARELESS] or found, most)
+
+
 def named(found: Sequence[Slip], most: int = 2) -> str:
     """Mistakes that give one number, under one name."""
-    firm = [slip for slip in found if slip.mistake not in CARELESS] or found
-    return " / ".join(WORDINGS[slip.mistake].name for slip in likeliest(firm, most))
+    return " / ".join(WORDINGS[slip.mistake].name for slip in firmest(found, most))
 
 
 def arises(right: Explanation, slip: Slip) -> str:
@@ -150,8 +154,8 @@ def arises(right: Explanation, slip: Slip) -> str:
         top, bottom = map(turkish.number, slip.quotient)
         return top if bottom == "1" else f"{top} / {bottom} {result}"
     if working is None:
-        if slip.origin is not None:
-            return solutions.equation(right, slip.origin)
+        if slip.mistake is not Mistake.EXPONENT:
+            return solutions.equation(right, slip.origin or step)
         answer = value_of(right, step)
         return f"{turkish.number(answer)} × {turkish.number(slip.value / answer)} {result}"
     score = step._replace(topic=Topic.SCORE)

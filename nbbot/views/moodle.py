@@ -56,7 +56,7 @@ def _feedback(question: Question, option: Option) -> str:
     working = question.case.problem.working
     causes = (
         "{}. {}\n".format(*mistakes.WORDINGS[slip.mistake]) + mistakes.arises(working, slip)
-        for slip in mistakes.likeliest(option.slips, 2)
+        for slip in mistakes.firmest(option.slips)
     )
     return "\n\nŞu da olabilir: ".join(causes) or "Doğru."
 

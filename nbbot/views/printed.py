@@ -34,8 +34,10 @@ def solution_file(name: str, table: Table | None, working: Explanation, query: s
     return File("çözüm.pdf", typeset.pdf("Naive Bayes çözümü", [(name, blocks)]))
 
 
-def worked(working: Explanation, titles: Sequence[str] = ()) -> list[Block]:
-    """The four steps and the verdict. `titles` replaces the steps' own."""
+def worked(
+    working: Explanation, titles: Sequence[str] = (), sums: Sequence[str] = ()
+) -> list[Block]:
+    """The four steps and the verdict. `sums` shows how the means and variances were found."""
     ranked = sorted(range(len(working.classes)), key=lambda c: -working.log_scores[c])
     shown = sorted(ranked[:_MOST_CLASSES])
     usual = ("Önsel olasılıklar", "Koşullu olasılıklar", "Skorlar", "Sonsal olasılıklar")
@@ -47,8 +49,12 @@ def worked(working: Explanation, titles: Sequence[str] = ()) -> list[Block]:
         heading(first),
         paragraph(*priors),
         heading(second),
+        *map(paragraph, sums),
         *_likelihoods(working, shown),
+        *[paragraph(steps.GIVEN)] * any(term.given for term in working.terms),
+        *(paragraph(note) for note in [steps.dropped(working.dropped)] if note),
         heading(third),
+        *[paragraph(steps.WEIGHTS)] * any(term.weight != 1 for term in working.terms),
         *(paragraph(*_equation(working, Step(Topic.SCORE, c))) for c in shown),
         heading(fourth),
         *(
@@ -69,7 +75,7 @@ def _data(table: Table) -> Iterator[Block]:
 
 
 def _instance(working: Explanation, query: str) -> str:
-    if not working.terms or any(term.is_word for term in working.terms):
+    if not working.terms or any(t.is_word or t.interval or t.given for t in working.terms):
         return clip(query, 600)
     return f"X = ({listing([figures.term_label(term) for term in working.terms], 20, 62)})"
 
@@ -93,15 +99,15 @@ def _likelihoods(working: Explanation, shown: Sequence[int]) -> Iterator[Block]:
     yield from map(paragraph, dict.fromkeys(filter(None, map(_smoothing, counted))))
     for start in range(0, len(shown) if counted else 0, _CLASSES_SIDE_BY_SIDE):
         side_by_side = shown[start : start + _CLASSES_SIDE_BY_SIDE]
-        rows = (
-            [figures.term_label(term), *(_fraction(term, c) for c in side_by_side)]
-            for term in counted
-        )
+        rows = ([_label(term), *(_fraction(term, c) for c in side_by_side)] for term in counted)
         yield typeset.table(["Değer", *(names[c] for c in side_by_side)], rows)
     if measured:
         divisor = "n − 1" if working.options.variance == "sample" else "n"
         yield paragraph(
-            "Normal yoğunluk: ", typeset.DENSITY_FORMULA, f"\u2003(varyansta bölen {divisor})"
+            "Normal yoğunluk: ",
+            typeset.DENSITY_FORMULA,
+            f"\u2003(varyansta bölen {divisor})",
+            leads=True,
         )
         curves = [
             (term, c, f)
@@ -113,7 +119,7 @@ def _likelihoods(working: Explanation, shown: Sequence[int]) -> Iterator[Block]:
             ["Değer", "Sınıf", "Ortalama (μ)", "Varyans (σ²)", "f(x)"],
             (
                 [
-                    figures.term_label(term) if c == shown[0] else "",
+                    _label(term) if c == shown[0] else "",
                     names[c],
                     figures.mean(curve.mean, curve.variance),
                     turkish.number(curve.variance),
@@ -126,6 +132,11 @@ def _likelihoods(working: Explanation, shown: Sequence[int]) -> Iterator[Block]:
         for term, c, curve in curves:
             if curve.source != "own":
                 yield paragraph(steps.borrowed_variance(term.column, names[c], curve.source))
+
+
+def _label(term: Term) -> str:
+    weight = f" (ağırlık {figures.weight(term.weight)})" if term.weight != 1 else ""
+    return figures.term_label(term) + weight
 
 
 def _fraction(term: Term, c: int) -> list[typeset.Piece]:

@@ -41,6 +41,7 @@ _NO_QUESTION = {
     "sütunlarda da farklı değerler olmalı. Hazır tablolar: /ornek",
     "topics": "Bu tablonun sütunlarından o konuda soru çıkmıyor. Başka bir konu seç.",
     "tie": "Bu örnekte sınıfların skorları eşit; tek bir doğru yanıt yok. Başka bir örnek dene.",
+    "far out": "Bu sayıyla elle hesap yapılamaz. Tablodakilere yakın, kısa bir sayı seç.",
     "no values": "Soru için en az bir niteliğin değerini yaz.",
 }
 

@@ -12,7 +12,7 @@ _CELL_CHARACTERS = 20
 _TITLES = {
     "own": "Tablo",
     "sample": "Tablodan seçilmiş bir örneklem",
-    "variation": "Tabloya benzetilerek üretilmiş yeni veri",
+    "variation": "Tabloya benzer yeni veri",
 }
 
 

@@ -109,6 +109,12 @@ def answer(working: Explanation, step: Step) -> str:
     return equals(working, step, value)[2:]
 
 
+def in_full(working: Explanation, step: Step) -> str:
+    """A step's number, with the counts behind it if it is a ratio of counts."""
+    is_counted = step.topic in (Topic.PRIOR, Topic.CONDITIONAL)
+    return calculation(working, step) if is_counted else answer(working, step)
+
+
 def brief(working: Explanation, step: Step) -> str:
     """A step's number as the next step uses it: a count's fraction, or else a decimal."""
     if step.topic in (Topic.PRIOR, Topic.CONDITIONAL):
@@ -209,7 +215,7 @@ def _expression(working: Explanation, step: Step) -> str:
         return figures.ratio(working.priors[step.c])
     if step.topic is Topic.SCORE:
         terms, prior = working.terms, working.priors[step.c]
-        factors = [figures.factor(t.factors[step.c], t.repeats) for t in terms[:_MOST_FACTORS]]
+        factors = [figures.factor(t.factors[step.c], t.exponent) for t in terms[:_MOST_FACTORS]]
         factors += ["…"] * (len(terms) > _MOST_FACTORS)
         return " × ".join([*factors, *([figures.ratio(prior)] if prior.value != 1 else ())]) or "1"
     if step.topic is Topic.POSTERIOR:

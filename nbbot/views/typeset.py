@@ -36,8 +36,9 @@ def heading(text: str, level: int = 2) -> Block:
     return {"kind": "heading", "text": text, "level": level}
 
 
-def paragraph(*pieces: Piece) -> Block:
-    return {"kind": "paragraph", "line": pieces}
+def paragraph(*pieces: Piece, leads: bool = False) -> Block:
+    """One that `leads` stays on a page with the next block."""
+    return {"kind": "paragraph", "line": pieces, "leads": leads}
 
 
 def table(

@@ -9,11 +9,21 @@
 #show heading.where(level: 2): set text(size: 11.5pt)
 #show heading: set block(above: 1.3em, below: 0.9em)
 #show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
+// The text font has only stand-ins for these signs.
+#show "≈": $approx$
+#show regex("10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+"): power => {
+  let plain = "−0123456789".clusters()
+  let raised = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹".clusters()
+  let digits = power.text.clusters().slice(2).map(sign => plain.at(raised.position(s => s == sign)))
+  [10#super(typographic: false, size: 0.72em, digits.join())]
+}
 
 #let piece(item) = if type(item) == str {
   item
 } else if item.kind == "fraction" {
-  box(inset: (y: 2pt), $display(frac(#text(item.top), #text(item.bottom)))$)
+  // A raised exponent would touch the bar.
+  let bottom = box(inset: (top: if "×10" in item.bottom { 3pt } else { 0pt }), item.bottom)
+  box(inset: (y: 2pt), $display(frac(#text(item.top), #bottom))$)
 } else if item.kind == "bold" {
   strong(item.text)
 } else {
@@ -35,7 +45,7 @@
 #let show-block(item) = if item.kind == "heading" {
   heading(level: item.level, item.text)
 } else if item.kind == "paragraph" {
-  par(line-of(item.line))
+  block(sticky: item.leads, par(line-of(item.line)))
 } else if item.kind == "table" {
   // A table that is too wide for the page gets smaller type before its cells wrap.
   layout(room => {

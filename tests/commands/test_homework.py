@@ -1,49 +1,13 @@
 import asyncio
-import re
 from fractions import Fraction
 
 import pytest
 
 from nbbot.chat.events import Chat, Migrated
 from nbbot.classroom.homework import Attempt, Homework, attempts_at, erase_student
-from tests.by_hand import PostedTable
+from tests.by_hand import Solver
 
 HOUR = 3600
-
-
-class Solver:
-    """A student who works each step out from the messages alone."""
-
-    def __init__(self, speaker, group):
-        self.speaker, self.group = speaker, group
-
-    async def open(self, enrol=True):
-        if enrol:
-            await self.speaker.at(self.group).press("Sınıfa katıl")
-        return self._read(await self.speaker.at(self.group).press("Ödevi aç"))
-
-    def _read(self, answer):
-        if "Sınıf sütunu" in answer:
-            self.table = PostedTable(answer.text)
-        if " · " in answer and "X = (" in answer:
-            self.shown = answer.text
-        return answer
-
-    @property
-    def right(self):
-        question = re.search(r"· \d+/\d+\n(.*)", self.shown)[1]
-        value = self.table.solve(f"{question} n − 1 {self.smoothing}", self.shown)
-        return f"{value:.5g}" if isinstance(value, float) else str(value)
-
-    smoothing = ""
-
-    async def say(self, text=None, **fields):
-        return self._read(await self.speaker.say(text or self.right, **fields))
-
-    async def finish(self):
-        while "bitti" not in (answer := await self.say()):
-            assert "✓" in answer, answer
-        return answer
 
 
 @pytest.fixture
@@ -223,3 +187,12 @@ async def test_erasing_a_student_reaches_the_archive(world, teacher, student):
     assert list(attempts(world)) == [11]
     files = (path for path in world.state_dir.rglob("*") if path.is_file())
     assert not any(b"0,4242" in path.read_bytes() for path in files)
+
+
+async def test_a_prior_taken_from_a_wrong_one_is_not_charged_again(world, student):
+    await student.say("1/2")
+    assert "tutarlı" in await student.say("0,5")
+    assert [answer.mistake for answer in attempts(world)[10].answers] == [
+        "Önsel olasılıklar eşit alınmış",
+        "Kendi önceki sayılarıyla tutarlı",
+    ]

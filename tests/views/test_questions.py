@@ -128,6 +128,7 @@ def test_a_sample_shows_the_rare_value_that_is_asked_about():
         (lambda r: quiz_questions(ADMISSION, 5, r, [Topic.MEAN]), NoFairQuestion),
         (lambda r: question_about(table_of("x,a / x,b / y,a / y,b"), ["x"], r), NoFairQuestion),
         (lambda r: question_about(ADMISSION, ["doktora", "orta", ""], r), UnknownValue),
+        (lambda r: question_about(TABLES["boy"], ["600", "", ""], r), NoFairQuestion),
         (lambda r: question_about(ADMISSION, ["", "", ""], r), NoFairQuestion),
     ],
 )
