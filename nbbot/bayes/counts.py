@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import permutations
 from typing import Self
 
 import numpy as np
@@ -18,6 +17,8 @@ from nbbot.tables.cells import Cells, Floats, Indexes
 from nbbot.tables.errors import AmbiguousValue
 from nbbot.tables.schema import Column
 from nbbot.tables.values import MISSING, Vocabulary, is_missing, tidy
+
+_LARGEST_FAMILY = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,17 +63,21 @@ class CountedFeature:
     def _lookalikes(self) -> Indexes:
         """Pairs such as `cok` and `çok`: the first may be typed for the second."""
         labels, alike = self.values.labels, defaultdict(list)
-        whole = "\n".join(labels)
-        if not self.column.case_sensitive and not whole.isascii():
-            for code, folded in enumerate(turkish.without_marks(turkish.lower(whole)).split("\n")):
-                alike[folded].append(code)
-        pairs = [
-            (typed, meant)
-            for codes in alike.values()
-            if len(codes) > 1
-            for typed, meant in permutations(codes[:8], 2)
-            if Vocabulary([labels[meant]], [1]).matches(labels[typed])
-        ]
+        if not self.column.case_sensitive and not all(map(str.isascii, labels)):
+            for code, label in enumerate(labels):
+                alike[turkish.without_marks(turkish.lower(label))].append(code)
+        families, pairs = [codes for codes in alike.values() if len(codes) > 1], []
+        # The vocabulary says what may mean what; it is asked with one of each family at a time.
+        for turn in range(_LARGEST_FAMILY):
+            if not (families := [codes for codes in families if len(codes) > turn]):
+                break
+            known = Vocabulary([labels[codes[turn]] for codes in families], [1] * len(families))
+            pairs += [
+                (typed, codes[turn])
+                for codes in families
+                for typed in codes
+                if typed != codes[turn] and known.matches(labels[typed])
+            ]
         return np.array(pairs, int).reshape(-1, 2).T
 
 

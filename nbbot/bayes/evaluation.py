@@ -11,7 +11,7 @@ from nbbot.bayes.folds import MOST_FOLDS, SEED, Folds, Method
 from nbbot.bayes.metrics import ClassScores, Roc, wilson_interval
 from nbbot.bayes.model import NaiveBayes, TooFewClasses, classes_of
 from nbbot.bayes.options import BOOK, Options, Smoothing
-from nbbot.bayes.predictions import UNDECIDED
+from nbbot.bayes.predictions import UNDECIDED, labels_of
 from nbbot.errors import InputError
 from nbbot.tables.cells import Floats, Indexes
 from nbbot.tables.schema import Kind
@@ -74,7 +74,7 @@ class Evaluation:
     @property
     def labels(self) -> list[str | None]:
         """The prediction for each of `rows`."""
-        return list(np.array([*self.classes, None], object)[self.predicted].tolist())
+        return labels_of(self.predicted, self.classes)
 
     @cached_property
     def is_correct(self) -> np.ndarray:
@@ -185,8 +185,10 @@ def evaluate(
         if dealt.tested > (limit := MOST_FOLDS if tune else _MOST_REFITS):
             raise TooManyRefits(limit)
         judged = held_out.by_refitting(table, dealt, fit)
+    elif dealt.method == "loo":
+        judged = held_out.row_by_row(table, options)
     else:
-        judged = held_out.by_subtraction(table, dealt, options)
+        judged = held_out.fold_by_fold(table, dealt, options)
     predicted, leads = np.empty(len(table), np.int16), np.empty(len(table))
     tested, done = np.flatnonzero(dealt.of_rows < dealt.tested), 0
     for rows, codes, margins in judged:

@@ -11,7 +11,8 @@ from nbbot.tables.cells import Indexes
 
 SEED = 1
 MOST_FOLDS = 100
-TEST_SHARE = 0.3
+# Three of every ten rows are in fold 0, which is tested.
+_SPLIT = (1, 0, 1, 1, 0, 1, 1, 1, 0, 1)
 
 Method = int | Literal["loo", "split"]
 """A number of folds, leave-one-out, or one 70/30 split."""
@@ -37,8 +38,7 @@ class Folds:
         if method == "loo" or (isinstance(method, int) and method >= size):
             return cls("loo", np.arange(size), size)
         if method == "split":
-            # Of every ten rows, three are tested: the second, the fifth or sixth, and the ninth.
-            hand = np.diff(np.floor(np.arange(11) * TEST_SHARE + 0.5)) == 0
+            hand = np.array(_SPLIT)
         elif isinstance(method, int) and 2 <= method <= MOST_FOLDS:
             hand = np.arange(method)
         else:

@@ -21,6 +21,7 @@ from nbbot.tables.values import Vocabulary
 _STRONGEST_EVIDENCE = 30
 _MOST_VALUES_IN_A_PAIR = 40
 _MOST_PAIRED_COLUMNS = 48
+_LEAST_GAIN = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +77,7 @@ def dependent_forms(forms: Sequence[Form], classes: Groups) -> Iterator[Form]:
         root = given
         while root in depends_on:
             root = depends_on[root]
-        if gain > 0 and form not in depends_on and root is not form:
+        if gain > _LEAST_GAIN and form not in depends_on and root is not form:
             depends_on[form] = given
             yield Form(form.position, form.feature, form.encoded, form.is_cut, given)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any, Protocol, cast
 
@@ -10,11 +11,13 @@ import numpy as np
 from nbbot.bayes.explanation import Explanation
 from nbbot.bayes.folds import Folds
 from nbbot.bayes.groups import Groups, Parts
-from nbbot.bayes.model import Feature, NaiveBayes, classes_of, learn_columns
+from nbbot.bayes.model import LEARN, Feature, NaiveBayes, classes_of, learn_columns
+from nbbot.bayes.normal import NumericFeature
 from nbbot.bayes.options import Options
 from nbbot.bayes.predictions import UNDECIDED, Predictions
 from nbbot.bayes.tally import log_shares
 from nbbot.tables.cells import Floats, Indexes
+from nbbot.tables.schema import Kind
 from nbbot.tables.table import Table
 
 Judged = tuple[Indexes, Indexes, Floats]
@@ -41,43 +44,54 @@ def left_out_priors(classes: Groups, rows: slice | Indexes, options: Options) ->
     return np.where(present, logs, -np.inf)
 
 
-def by_subtraction(table: Table, folds: Folds, options: Options) -> Iterator[Judged]:
-    """Learn once, and take each fold out of the statistics."""
-    classes = classes_of(table)
-    if folds.method == "loo":
-        order, edges = folds.of_rows, []
-    else:
-        # With each class of each fold in one stretch, no column has to be sorted again.
-        count = folds.tested + (folds.method == "split")
-        cells = Groups(
-            folds.of_rows * np.int16(classes.count) + classes.codes, count * classes.count
-        )
-        order = np.arange(len(table))[cells.order]
-        edges = [0, *np.cumsum(cells.sizes)[classes.count - 1 :: classes.count].tolist()]
+def fold_by_fold(table: Table, folds: Folds, options: Options) -> Iterator[Judged]:
+    """Read the table once, and take each fold out of the statistics."""
+    classes, count = classes_of(table), int(folds.of_rows.max()) + 1
+    # With each class of each fold in one stretch, no column has to be sorted again.
+    stretches = Groups(
+        folds.of_rows * np.int16(classes.count) + classes.codes, count * classes.count
+    )
+    order = np.arange(len(table))[stretches.order]
+    ends = np.cumsum(stretches.sizes)[classes.count - 1 :: classes.count]
+    parts = Parts(classes[order], [0, *ends.tolist()])
     features, encoded = [], []
-    for feature, values in learn_columns(table, classes):
+    for position in table.schema.attributes:
+        column, cells = table.schema.columns[position], table.cells[position]
+        if column.kind is Kind.NUMERIC:
+            # Its folds are merged from their own moments; the whole column's are not needed.
+            feature: Feature = NumericFeature.blank(column, cells)
+            values = feature.encode(cells)
+        else:
+            feature, values = LEARN[column.kind](column, cells, classes)
         features.append(feature)
-        encoded.append(values[order] if edges else values)
+        encoded.append(values[order])
     model = NaiveBayes(table.schema, table.classes, classes.sizes.tolist(), features, options)
-    columns = [table.cells[position] for position in table.schema.attributes]
-
-    def values_of(row: int) -> list[str]:
-        return [cells[row] for cells in columns]
-
-    if not edges:
-        found = _leave_one_out(model, encoded, classes, values_of)
-        yield order, found.codes, found.leads
-        return
-    parts = Parts(classes[order], edges)
-    for part, rest in islice(
-        zip(parts.slices, _rests(model, encoded, parts), strict=True), folds.tested
+    for part, rest in zip(
+        parts.slices[: folds.tested], _rests(model, encoded, parts), strict=False
     ):
         rows = order[part]
-        found = rest.classify_encoded(
-            [values[part] for values in encoded],
-            lambda row: values_of(int(rows[row])),  # noqa: B023 - used up within this turn
-        )
+        found = rest.classify_encoded([v[part] for v in encoded], partial(_values, table, rows))
         yield rows, found.codes, found.leads
+
+
+def row_by_row(table: Table, options: Options) -> Iterator[Judged]:
+    """Leave-one-out, for all rows at once."""
+    classes, everything = classes_of(table), np.arange(len(table))
+    features, encoded = zip(*learn_columns(table, classes), strict=True)
+    model = NaiveBayes(table.schema, table.classes, classes.sizes.tolist(), features, options)
+
+    def log_scores(rows: slice | Indexes, options: Options) -> Floats:
+        scores = left_out_priors(classes, rows, options)
+        for feature, values in zip(cast(Sequence[Subtractable], features), encoded, strict=True):
+            scores += feature.left_out(values, classes, rows, options)
+        return scores
+
+    def explain(row: int) -> Explanation:
+        _, rest = islice(_rests(model, encoded, Parts(classes, [0, row, row + 1, len(table)])), 2)
+        return rest.explain(rest.readable(_values(table, everything, row)))
+
+    found = Predictions(model.classes.labels, len(table), options, log_scores, explain)
+    yield everything, found.codes, found.leads
 
 
 def by_refitting(
@@ -104,22 +118,5 @@ def _rests(model: NaiveBayes, encoded: Sequence[Any], parts: Parts) -> Iterator[
         yield replace(model, class_counts=counts.tolist(), features=features)
 
 
-def _leave_one_out(
-    model: NaiveBayes,
-    encoded: Sequence[Any],
-    classes: Groups,
-    values_of: Callable[[int], Sequence[str]],
-) -> Predictions:
-    columns = list(zip(cast(Sequence[Subtractable], model.features), encoded, strict=True))
-
-    def log_scores(rows: slice | Indexes, options: Options) -> Floats:
-        scores = left_out_priors(classes, rows, options)
-        for feature, values in columns:
-            scores += feature.left_out(values, classes, rows, options)
-        return scores
-
-    def explain(row: int) -> Explanation:
-        _, rest = islice(_rests(model, encoded, Parts(classes, [0, row, row + 1, model.size])), 2)
-        return rest.explain(rest.readable(values_of(row)))
-
-    return Predictions(model.classes.labels, model.size, model.options, log_scores, explain)
+def _values(table: Table, rows: Indexes, row: int) -> list[str]:
+    return [table.cells[position][int(rows[row])] for position in table.schema.attributes]

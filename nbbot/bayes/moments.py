@@ -83,7 +83,7 @@ class Moments(NamedTuple):
         deviation = np.where(present, x - mean, 0)
         shift = deviation / np.maximum(n, 1)
         rest = Moments(n, mean - shift, squares - deviation * (deviation + shift), low, high)
-        cancelled = ((rest.squares < _LEAST_REMAINDER * squares) & (low < high)) | (n == 0)
+        cancelled = ((rest.squares < _LEAST_REMAINDER * squares) & (low < high)) | (n <= 1)
         for i in (cancelled & present).nonzero()[0]:
             classmates = values[classes.codes == own[i]]
             others = np.delete(classmates, (classmates == x[i]).argmax())

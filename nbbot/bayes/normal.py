@@ -20,6 +20,8 @@ from nbbot.tables.values import tidy
 
 _FAR_DEVIATIONS = 5
 _SMALLEST_VARIANCE = 1e-300
+_NEAR_ZERO = 100
+_NO_MOMENTS = Moments.empty(0)
 
 
 class Bell(NamedTuple):
@@ -88,15 +90,20 @@ class NumericFeature:
     _bells: dict[str, list[Bell]] = field(default_factory=dict, init=False)
 
     @classmethod
-    def learn(cls, column: Column, cells: Cells, classes: Groups) -> tuple[Self, Floats]:
+    def blank(cls, column: Column, cells: Cells) -> Self:
+        """Ready to encode these cells, with nothing learned."""
         values = cells.numbers(column.decimal)
         # The value nearest to zero: rows in any order give the same one, and no outlier is it.
         origin = float(np.fmin.reduce(values, initial=np.inf))
         if origin < 0:
             origin = min(0.0, float(np.fmax.reduce(values)))
-        origin = origin if math.isfinite(origin) else 0.0
-        encoded = values - origin if origin else values
-        return cls(column, origin, Moments.of(encoded, classes)), encoded
+        return cls(column, origin if _NEAR_ZERO < abs(origin) < math.inf else 0.0, _NO_MOMENTS)
+
+    @classmethod
+    def learn(cls, column: Column, cells: Cells, classes: Groups) -> tuple[Self, Floats]:
+        blank = cls.blank(column, cells)
+        encoded = blank.encode(cells)
+        return cls(column, blank.origin, Moments.of(encoded, classes)), encoded
 
     @property
     def size(self) -> int:

@@ -43,7 +43,7 @@ class Predictions:
 
     @property
     def labels(self) -> list[str | None]:
-        return list(np.array([*self.classes, None], object)[self.codes].tolist())
+        return labels_of(self.codes, self.classes)
 
     @cached_property
     def posteriors(self) -> Floats:
@@ -92,6 +92,11 @@ class Predictions:
             codes[rows][top == -np.inf] = UNDECIDED
         leads[codes == UNDECIDED] = 0
         return codes, leads, far_out
+
+
+def labels_of(codes: Indexes, classes: Sequence[str]) -> list[str | None]:
+    labels: list[str | None] = np.array([*classes, None], object).take(codes).tolist()
+    return labels
 
 
 def _two_best(scores: Floats) -> tuple[Indexes, Floats]:

@@ -70,11 +70,8 @@ class Counts:
         """By class, for each of these values; 0 for MISSING."""
         if self._table is not None:
             return self._table.take(codes, axis=1)
-        starts, stops = self.pairs.searchsorted((codes + np.array([[0], [1]])) * self.classes)
-        found = spans(starts, stops - starts)
-        hits = np.zeros((self.classes, len(codes)), int)
-        asked = np.repeat(np.arange(len(codes)), stops - starts)
-        hits[self.pairs[found] % self.classes, asked] = self.amounts[found]
+        hits, (cells, amounts) = np.zeros((self.classes, len(codes)), int), self._nonzero(codes)
+        hits[cells] = amounts
         return hits
 
     def of_value(self, code: int) -> list[int]:
@@ -90,11 +87,12 @@ class Counts:
         """log P(value|C) by class, for each of these values; 0 for one that never occurs."""
         if self._table is None:
             distinct, positions = np.unique(codes, return_inverse=True)
-            return self._logs(self.hits(distinct), alpha).take(positions, axis=1)
+            return self._logs(distinct, alpha).take(positions, axis=1)
         if (table := self._tables.get(alpha)) is None:
             if len(self._tables) > 1:
                 self._tables.clear()
-            table = self._tables[alpha] = self._logs(self._table, alpha)
+            logs = log_shares(self._table, self.totals[:, None], alpha, self.k)
+            table = self._tables[alpha] = np.where(self.frequencies > 0, logs, 0)
         return table.take(codes, axis=1)
 
     def plus(self, more: "Counts") -> "Counts":
@@ -125,11 +123,21 @@ class Counts:
             return None
         table = np.zeros(cells, int)
         table[self.pairs] = self.amounts
-        return table.reshape(-1, self.classes).T.copy()
+        return table.reshape(self.size + 1, self.classes).T.copy()
 
-    def _logs(self, hits: Indexes, alpha: Fraction) -> Floats:
-        logs = log_shares(hits, self.totals[:, None], alpha, self.k)
-        return np.where(hits.any(axis=0), logs, 0)
+    def _nonzero(self, codes: Indexes) -> tuple[tuple[Indexes, Indexes], Indexes]:
+        """The cells of `hits(codes)` that may not be 0, and their amounts."""
+        starts, stops = self.pairs.searchsorted((codes + np.array([[0], [1]])) * self.classes)
+        found = spans(starts, stops - starts)
+        asked = np.repeat(np.arange(len(codes)), stops - starts)
+        return (self.pairs[found] % self.classes, asked), self.amounts[found]
+
+    def _logs(self, codes: Indexes, alpha: Fraction) -> Floats:
+        unseen = log_shares(np.array(0), self.totals[:, None], alpha, self.k)
+        logs, (cells, amounts) = unseen.repeat(len(codes), axis=1), self._nonzero(codes)
+        logs[cells] = log_shares(amounts, self.totals[cells[0]], alpha, self.k)
+        logs[:, self.frequencies[codes] == 0] = 0
+        return logs
 
 
 def spans(starts: Indexes, sizes: Indexes) -> Indexes:

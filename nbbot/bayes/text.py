@@ -139,7 +139,11 @@ class TextFeature(CountedFeature):
         ranked = np.lexsort((-inside * np.log(ratios), owners))
         starts = np.searchsorted(owners[ranked], np.arange(counts.classes + 1))
         return [
-            [(self.values.labels[codes[i]], float(ratios[i])) for i in best[:most] if ratios[i] > 1]
+            [
+                (self.values.labels[codes[i]], float(ratios[i]))
+                for i in best[:most]
+                if ratios[i] > 1.2
+            ]
             for best in np.split(ranked, starts[1:-1])
         ]
 

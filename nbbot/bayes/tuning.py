@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import cast
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from nbbot.bayes.groups import Groups
 from nbbot.bayes.held_out import left_out_priors
 from nbbot.bayes.model import classes_of
 from nbbot.bayes.options import Options
-from nbbot.bayes.weights import fit_weights
+from nbbot.bayes.weights import fit_weights, log_loss, without_idle
 from nbbot.tables.cells import Floats
 from nbbot.tables.schema import Schema, Tuning
 from nbbot.tables.table import Table
@@ -43,7 +44,7 @@ class Choice:
 def search(table: Table, options: Options) -> Choice:
     """Choose α and, for each column, its form and its weight. An earlier tuning is ignored."""
     schema = table.schema.with_tunings({})
-    table = searched_rows(table.labelled)
+    table = _sample(table.labelled)
     classes, smoothed = classes_of(table), options.with_smoothing(1)
     if classes.count < 2:
         return Choice(schema, options)
@@ -67,15 +68,17 @@ def search(table: Table, options: Options) -> Choice:
     trials = []
     for alpha in _ALPHAS:
         start, loss = _weigh(forms, classes, options.with_smoothing(alpha), start)
-        trials.append((loss, -alpha, start))
-    _, alpha, weights = min(trials)
-    tunings = _tunings(schema, forms, weights)
+        trials.append((loss, alpha, start))
+    _, alpha, weights = min(trials, key=lambda trial: trial[0])
+    smoothed = options.with_smoothing(alpha)
+    logs, priors = _evidence(forms, classes, smoothed), _priors(classes, smoothed)
+    tunings = _tunings(schema, forms, without_idle(logs, priors, classes.codes, weights))
     if not any(tuning.weight for tuning in tunings.values()):
         return Choice(schema, options)
-    return Choice(schema.with_tunings(tunings), options.with_smoothing(-alpha))
+    return Choice(schema.with_tunings(tunings), smoothed)
 
 
-def searched_rows(table: Table) -> Table:
+def _sample(table: Table) -> Table:
     """The table, or a sample of a large one."""
     cells_in_a_row = min(len(table.schema.attributes), _MOST_COLUMNS) * len(table.classes)
     most = min(_MOST_ROWS, max(_FEWEST_SAMPLED_ROWS, _MOST_CELLS // cells_in_a_row))
@@ -84,13 +87,10 @@ def searched_rows(table: Table) -> Table:
 
 def _ranked(forms: Sequence[Form], classes: Groups, options: Options) -> list[Form]:
     """The forms of as many columns as there is room for, those that say most on their own first."""
-    priors, rows = _priors(classes, options), np.arange(len(classes.codes))
-
-    def loss(form: Form) -> float:
-        scores = priors + form.evidence(classes, options)
-        return float((np.log(np.exp(scores).sum(axis=0)) - scores[classes.codes, rows]).sum())
-
-    ranked = sorted(forms, key=loss)
+    priors = _priors(classes, options)
+    ranked = sorted(
+        forms, key=lambda f: log_loss(priors + f.evidence(classes, options), classes.codes)
+    )
     room = min(_MOST_COLUMNS, _MOST_CELLS // priors.size)
     kept = set(list(dict.fromkeys(form.position for form in ranked))[:room])
     return [form for form in ranked if form.position in kept]
@@ -100,16 +100,21 @@ def _priors(classes: Groups, options: Options) -> Floats:
     return np.maximum(left_out_priors(classes, slice(None), options), _LOWEST_LOG_PRIOR)
 
 
+def _evidence(forms: Sequence[Form], classes: Groups, options: Options) -> Floats:
+    """By form, class and row. Single precision is enough to choose by, and twice as quick."""
+    logs = np.empty((len(forms), classes.count, len(classes.codes)), np.float32)
+    for i, form in enumerate(forms):
+        logs[i] = form.evidence(classes, options)
+    return cast(Floats, logs)
+
+
 def _weigh(
     forms: Sequence[Form], classes: Groups, options: Options, start: Floats
 ) -> tuple[Floats, float]:
-    priors = _priors(classes, options)
-    logs = np.empty((len(forms), *priors.shape), np.float32)
-    for i, form in enumerate(forms):
-        logs[i] = form.evidence(classes, options)
     rivals = Counter(form.position for form in forms)
     resting = np.array([_RESTING_WEIGHT / rivals[form.position] for form in forms])
-    return fit_weights(logs, priors, classes.codes, resting, start)  # type: ignore[arg-type]
+    logs, priors = _evidence(forms, classes, options), _priors(classes, options)
+    return fit_weights(logs, priors, classes.codes, resting, start)
 
 
 def _one_for_each_column(forms: Sequence[Form], weights: Floats) -> list[int]:

@@ -9,6 +9,7 @@ _PULL = 2.0
 _MOST_STEPS = 8
 _STEP_SIZES = (1, 0.5, 0.25, 0.1, 0.02)
 _ENOUGH_GAIN = 1e-3
+_LEAST_EARNING = 0.25
 
 
 def fit_weights(
@@ -52,3 +53,22 @@ def fit_weights(
         if gain < _ENOUGH_GAIN * loss:
             break
     return weights, loss
+
+
+def without_idle(logs: Floats, priors: Floats, actual: Indexes, weights: Floats) -> Floats:
+    """With 0 for each column that earns next to nothing, so that the working is shorter."""
+    weights, scores = weights.copy(), priors + np.tensordot(weights.astype(logs.dtype), logs, 1)
+    loss = log_loss(scores, actual)
+    for i in np.argsort(weights * logs.std(axis=1).mean(axis=1), kind="stable"):
+        rest = scores - weights[i] * logs[i]
+        if (after := log_loss(rest, actual)) < loss + _LEAST_EARNING:
+            weights[i], scores, loss = 0, rest, after
+    return weights
+
+
+def log_loss(scores: Floats, actual: Indexes) -> float:
+    """−Σ log P(actual class | row), from log scores by class and row."""
+    scores = scores - scores.max(axis=0)
+    return float(
+        np.log(np.exp(scores).sum(axis=0)).sum() - np.take_along_axis(scores, actual[None], 0).sum()
+    )

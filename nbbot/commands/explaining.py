@@ -1,6 +1,5 @@
 """`/neden` and `/grafik`."""
 
-import math
 import re
 from dataclasses import replace
 
@@ -90,14 +89,14 @@ def _evidence(working: Explanation) -> Reply:
 
 
 def _page(request: Request, page: int, working: Explanation | None) -> Reply:
-    from nbbot.views.charts.columns import column_charts, per_picture
+    from nbbot.views.charts.columns import column_charts, pages
 
     model = request.model()
-    order, size = _strongest_first(model, working), per_picture(model)
-    if not (positions := order[(page - 1) * size : page * size]):
+    found = pages(model, _strongest_first(model, working))
+    if page > len(found):
         raise BadArguments
-    picture, last = column_charts(model, positions, working), math.ceil(len(order) / size)
-    return charting.columns(picture, (page, last), request.arguments, request.dataset.revision)
+    picture, revision = column_charts(model, found[page - 1], working), request.dataset.revision
+    return charting.columns(picture, (page, len(found)), request.arguments, revision)
 
 
 def _strongest_first(model: NaiveBayes, working: Explanation | None) -> list[int]:

@@ -12,10 +12,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from nbbot import turkish
+from nbbot import limits, turkish
 from nbbot.chat.replies import File
 from nbbot.tables.cells import Floats
-from nbbot.views.layout import clip, clip_apart
+from nbbot.views.layout import clip
 
 # Okabe and Ito's colours, which colour-blind readers tell apart; the dashes do without colour.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9")
@@ -58,16 +58,22 @@ def heading(title: str, note: str = "") -> str:
 
 def labels(texts: Sequence[str], characters: int = 18, most_lines: int = 1) -> list[str]:
     """Short enough to leave room for the chart, and still different from each other."""
-    room = characters * most_lines
-    clipped = clip_apart(texts, room)
-    if max(map(len, clipped), default=0) > room:
-        # They begin alike, so their ends are kept.
-        whole = [clip(text, 10_000) for text in texts]
-        half = room // 2
-        clipped = [t if len(t) <= room else f"{t[: half - 1]}…{t[-half:]}" for t in whole]
-        if len(set(clipped)) < len(set(texts)):
-            clipped = [f"{i}. {clip(text, room - 4)}" for i, text in enumerate(texts, 1)]
-    return [textwrap.fill(text, characters) for text in clipped]
+    for room in range(characters * most_lines, characters - 1, -1):
+        wrapped = [textwrap.fill(text, characters) for text in _shortened(texts, room)]
+        if all(text.count("\n") < most_lines for text in wrapped):
+            break
+    return wrapped
+
+
+def _shortened(texts: Sequence[str], room: int) -> list[str]:
+    """Texts that begin alike keep their ends, and if that is not enough they get numbers."""
+    beginnings = [clip(text, room) for text in texts]
+    whole, half = [clip(text, limits.CELL_CHARACTERS) for text in texts], room // 2
+    both_ends = [t if len(t) <= room else f"{t[: half - 1]}…{t[-half:]}" for t in whole]
+    for clipped in (beginnings, both_ends):
+        if len(set(clipped)) == len(set(texts)):
+            return clipped
+    return [f"{number}. {clip(text, room - 4)}" for number, text in enumerate(texts, 1)]
 
 
 def number_axis(axes: Axes) -> None:
@@ -91,7 +97,7 @@ def heat_map(
     size = float(np.clip(310 / shades.shape[1] / max(longest, 2), 5, 12))
     for (y, x), shade in np.ndenumerate(shades):
         if texts[y][x]:
-            ink = "white" if np.dot(palette(shade)[:3], (0.3, 0.6, 0.1)) < 0.5 else MARK
+            ink = "white" if np.dot(palette(shade)[:3], (0.3, 0.6, 0.1)) < 0.55 else MARK
             cell = axes.text(x, y, texts[y][x], ha="center", va="center", size=size, color=ink)
             cell.set_in_layout(False)
     axes.spines[:].set_visible(False)

@@ -31,11 +31,19 @@ _MOST_WORDS = 24
 _MOST_CLASSES_WITH_WORDS = 8
 _DEVIATIONS_SHOWN = 3.5
 _TITLE_HEIGHT = 0.85
+_TALLEST_PICTURE = 9.5
 
 
-def per_picture(model: NaiveBayes) -> int:
-    """How many columns one picture holds."""
-    return {2: 4, 3: 4, 4: 2, 5: 2}.get(len(model.classes), 1)
+def pages(model: NaiveBayes, positions: Sequence[int]) -> list[list[int]]:
+    """These columns, as many to a picture as fit a phone's screen."""
+    panels, found, room = _Panels(model, None), list[list[int]](), 0.0
+    for position in positions:
+        if (height := panels.height(model.features[position]) + _TITLE_HEIGHT) > room:
+            found.append([])
+            room = _TALLEST_PICTURE
+        found[-1].append(position)
+        room -= height
+    return found
 
 
 def column_charts(model: NaiveBayes, positions: Sequence[int], working: Explanation | None) -> File:
@@ -103,8 +111,9 @@ class _Panels:
         else:
             axes.set_axis_off()
             note = "farklı değerler yok"
-        if (total := len(self.model.classes)) > _MOST_CLASSES:
-            note += f"; {total} sınıftan bazıları"
+        most = _MOST_CLASSES_WITH_WORDS if isinstance(feature, TextFeature) else _MOST_CLASSES
+        if len(self.model.classes) > most:
+            note += f"; {'en olası' if self.working else 'en büyük'} {most} sınıf"
         return canvas.heading(clip(feature.column.name), f"({note})")
 
     def _bells(self, axes: Axes, feature: NumericFeature, asked: Term | None) -> str:
@@ -162,7 +171,7 @@ class _Panels:
         parts = (
             "sınıf içindeki pay" + ("" if self.are_coloured else ", %"),
             f"en sık {len(codes)} değer" if len(codes) < feature.size else "",
-            "sorulan çerçevede" if asked else "",
+            "sorulan çerçeveli" if asked else "",
         )
         return "; ".join(filter(None, parts))
 
@@ -206,7 +215,7 @@ class _Panels:
         axes.set_yticks(list(ticks), list(ticks.values()), size=10)
         axes.set(xlim=(0, 1.15 * axes.get_xlim()[1]), ylim=(row - 0.4, -0.6), xticks=[])
         axes.spines["bottom"].set_visible(False)
-        return "sözcük bu sınıfta kaç kat olası?"
+        return "sözcük bu sınıfta kaç kat olası"
 
     def _class_rows(self, axes: Axes) -> None:
         axes.set_yticks(range(len(self.shown)), canvas.labels(self.names), size=10)

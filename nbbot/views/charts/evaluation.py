@@ -24,10 +24,10 @@ def confusion_chart(result: Evaluation) -> File:
     counts = result.confusion[np.ix_(shown, np.append(shown, -1) if result.undecided else shown)]
     classes = [result.classes[c] for c in shown]
     if is_small := counts.shape[1] <= _MOST_NAMED_COLUMNS:
-        across = down = canvas.labels(classes, 10, 3)
+        across = down = canvas.labels(classes, 11 if len(classes) > 2 else 14, 2)
     else:
         across = [str(number) for number in range(1, len(shown) + 1)]
-        down = [f"{name}  {i}" for i, name in enumerate(canvas.labels(classes, 14), 1)]
+        down = [f"{name} ({i})" for i, name in enumerate(canvas.labels(classes, 14), 1)]
     note = f"Doğruluk: {turkish.percent(result.accuracy)}"
     if len(shown) < len(sizes):
         note += f"; en büyük {len(shown)} sınıf"

@@ -18,6 +18,7 @@ from nbbot.views.reasons import push_label, times
 _MOST_ROWS = 12
 _MOST_CLASSES = 4
 _ROW_HEIGHT = 0.46
+_LABEL_CHARACTERS = 19
 _DARKEST_LOG = math.log(20)
 _LONGEST_LOG = math.log(1e6)
 
@@ -35,6 +36,16 @@ def _title(working: Explanation, hidden: int) -> str:
     return canvas.heading(
         clip(verdict(working), 80), f"(en güçlü {_MOST_ROWS} kanıt)" * bool(hidden)
     )
+
+
+def _label(push: Push) -> str:
+    """A long one gives the column a line and the value another, so that the value still shows."""
+    term, label = push.term, push_label(push)
+    if term is None or term.is_word or len(label) <= _LABEL_CHARACTERS:
+        return clip(label, _LABEL_CHARACTERS)
+    value = figures.term_label(term._replace(column="x", given=None))
+    value = value if term.interval else value[1:]
+    return f"{clip(term.column, _LABEL_CHARACTERS)}\n{clip(value, _LABEL_CHARACTERS)}"
 
 
 def _tug(working: Explanation, shown: list[Push], title: str, ranked: list[int]) -> File:
@@ -57,7 +68,7 @@ def _tug(working: Explanation, shown: list[Push], title: str, ranked: list[int])
             bar.set_hatch("///" if abs(log) > _LONGEST_LOG else "")
         reach = 1.05 * max(np.abs(lengths).max(), 0.1)
         axes.axvline(0, color=MARK, linewidth=1)
-        axes.set_yticks(places, canvas.labels([push_label(push) for push in shown], 17, 2), size=10)
+        axes.set_yticks(places, list(map(_label, shown)), size=10)
         axes.set_xticks([-reach / 2, reach / 2], [f"←\n{rival}", f"→\n{leader}"], weight="bold")
         axes.set(xlim=(-reach, reach), ylim=(len(shown) - 0.5, -0.5))
         axes.xaxis.tick_top()
@@ -92,11 +103,12 @@ def _lifts(working: Explanation, shown: list[Push], title: str, ranked: list[int
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         canvas.heat_map(axes, np.clip(0.5 + lifts / (2.6 * _DARKEST_LOG), 0.1, 0.9), texts, "RdBu")
-        rows = canvas.labels([push_label(push) for push in shown], 17, 2)
+        rows = list(map(_label, shown))
         axes.set_yticks(range(len(shown)), rows, size=10)
         axes.set_xticks(range(len(ranked)), shares, size=9)
         above = axes.secondary_xaxis("top")
-        above.set_xticks(range(len(ranked)), names, rotation=90, size=10)
+        fits = max(map(len, names)) * len(names) <= 30
+        above.set_xticks(range(len(ranked)), names, rotation=0 if fits else 90, size=10)
         figure.suptitle(title, size=12)
         note = "× o sınıfa doğru, ÷ ondan uzağa itiyor."
         figure.supxlabel(note + f"\nEn olası {len(ranked)} sınıf gösteriliyor." * hidden, size=10)

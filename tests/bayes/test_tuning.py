@@ -1,0 +1,120 @@
+from dataclasses import replace
+from fractions import Fraction
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from nbbot.bayes import tuning
+from nbbot.bayes.evaluation import TooManyRefits, evaluate
+from nbbot.bayes.model import NaiveBayes
+from nbbot.bayes.options import BOOK
+from nbbot.tables.schema import Tuning
+from nbbot.tables.table import Table
+from tests.bayes.test_evaluation import tables
+from tests.tables_for_tests import reference_table, table_of
+
+QUERY = ["yüksek", "orta", "kadın"]
+
+
+def tuned(table, tunings):
+    return replace(table, schema=table.schema.with_tunings(tunings))
+
+
+def admission(tunings):
+    return NaiveBayes.fit(tuned(reference_table("admission"), tunings))
+
+
+def test_a_weight_is_an_exponent():
+    working = admission({0: Tuning(weight=Fraction(1, 2)), 2: Tuning(weight=0)}).explain(QUERY)
+    expected = {"evet": 5 / 8 * (1 / 5) ** 0.5 * 3 / 5, "hayır": 3 / 8 * (1 / 3) ** 0.5 / 3}
+    assert working.scores == pytest.approx(expected)
+    assert working.dropped == ["cinsiyet"]
+
+
+def test_a_dependent_column_counts_only_rows_with_the_other_value():
+    model = admission({2: Tuning(given=1)})
+    assert [ratio[:2] for ratio in model.explain(QUERY).terms[2].factors] == [(1, 3), (1, 1)]
+    assert [r[:2] for r in model.explain(["", "", "kadın"]).terms[0].factors] == [(2, 5), (2, 3)]
+
+
+def test_weighted_scores_still_tie():
+    table = tuned(table_of("x,a / y,a / x,b / y,b"), {0: Tuning(weight=Fraction(3, 10))})
+    assert NaiveBayes.fit(table).explain(["x"]).winners == ["a", "b"]
+
+
+def test_a_dependence_lapses_with_its_column():
+    table = tuned(reference_table("admission"), {2: Tuning(given=1)})
+    aside = table.schema.with_column(1, table.schema.columns[1].with_aside(True))
+    assert aside.given(2) is None
+    assert table.schema.only([1, 2, 3]).given(1) == 0
+    assert table.schema.only([0, 2, 3]).given(1) is None
+    assert not table.schema.with_target(0).is_tuned
+
+
+@given(tables(), st.data(), st.sampled_from(["auto", 0, 1]))
+def test_a_tuned_model_agrees_with_itself(table, data, smoothing):
+    columns = table.schema.attributes
+    weights = st.sampled_from([Fraction(0), Fraction(1, 2), Fraction(1), Fraction(2)])
+    choices = {
+        i: st.builds(Tuning, st.booleans(), st.sampled_from([None, *columns[:i]]), weights)
+        for i in columns
+    }
+    plain, table = table, tuned(table, data.draw(st.fixed_dictionaries(choices)))
+    model = NaiveBayes.fit(table)
+    queries = [model.readable(row[:-1]) for row in table.rows()]
+    assert model.predict(table, smoothing) == [model.explain(q, smoothing).label for q in queries]
+    assert model.untuned.predict(plain) == NaiveBayes.fit(plain).predict(plain)
+    if grown := NaiveBayes.fit(table.slice(0, len(table) - 1)).extended(
+        table.slice(len(table) - 1, 99)
+    ):
+        assert grown.predict(table) == model.predict(table)
+
+
+@given(tables())
+def test_the_search_takes_any_table(table):
+    choice = tuning.search(table, BOOK)
+    assert any(choice.schema.columns[i].tuning.weight for i in choice.schema.attributes)
+    assert choice.schema.with_tunings({}) == table.schema
+
+
+def generated(size, row):
+    random = Random(0)
+    return Table.from_rows([[str(cell) for cell in row(random)] for _ in range(size)])
+
+
+def test_it_finds_two_columns_that_only_speak_together():
+    def row(random):
+        one, other = random.choice("pq"), random.choice("pq")
+        return one, other, random.choice("xyz"), "same" if one == other else "different"
+
+    table = generated(200, row)
+    assert evaluate(table).accuracy < 0.65
+    assert evaluate(table, tune=True).accuracy == 1
+
+
+def test_it_cuts_a_column_that_is_no_bell():
+    table = generated(300, lambda r: (x := r.randrange(100), "ab"[x // 20 % 2]))
+    result = evaluate(table, tune=True)
+    assert result.choice.schema.columns[0].tuning.intervals
+    assert result.accuracy > evaluate(table).accuracy + 0.2
+
+
+def test_it_mends_the_house_votes():
+    table = reference_table("housevotes84")
+    assert evaluate(table, tune=True).accuracy > evaluate(table).accuracy + 0.04
+
+
+def test_the_search_never_sees_the_tested_rows(monkeypatch):
+    table, seen = generated(60, lambda r: (r.random(), r.choice("ab"))), []
+    search = tuning.search
+    monkeypatch.setattr(tuning, "search", lambda t, o: seen.append({*t.rows()}) or search(t, o))
+    result = evaluate(tuned(table, {0: Tuning(intervals=True)}), 3)
+    for row, fold in zip(table.rows(), result.folds.of_rows, strict=True):
+        assert [row in rows for rows in seen] == [other != fold for other in range(3)]
+
+
+def test_leave_one_out_with_a_search_has_a_limit():
+    with pytest.raises(TooManyRefits):
+        evaluate(reference_table("iris"), "loo", tune=True)

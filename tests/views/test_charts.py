@@ -1,0 +1,59 @@
+"""Every chart is drawn, with no warning from the layout, whatever the labels and the numbers."""
+
+import io
+from random import Random
+
+import pytest
+from PIL import Image
+
+from nbbot.bayes.evaluation import evaluate
+from nbbot.bayes.model import NaiveBayes
+from nbbot.chat.markup import plain
+from nbbot.tables.table import Table
+from nbbot.views.charts.canvas import labels
+from nbbot.views.charts.columns import column_charts, pages
+from nbbot.views.charts.evaluation import confusion_chart, roc_chart
+from nbbot.views.charts.evidence import evidence_chart
+from nbbot.views.evaluation import report
+
+pytestmark = pytest.mark.filterwarnings("error", "ignore:Glyph")
+
+LONG = "_Bilgisayar ve $Bilişim$ Mühendisliği Bölümü 数 "
+
+
+def table_with(classes):
+    random = Random(0)
+    rows = [
+        [str(10**9 + c + random.random()), f"{LONG}{(c + i) % 11}", f"söz{c} ve", f"{LONG}{c}"]
+        for i in range(4)
+        for c in range(classes)
+    ]
+    return Table.from_rows(rows, [f"{LONG}{name}" for name in "abcd"], kinds={"3": "text"})
+
+
+@pytest.mark.parametrize("classes", [2, 19])
+def test_charts_fit_a_phone(classes):
+    table = table_with(classes)
+    model, result = NaiveBayes.fit(table), evaluate(table, 2)
+    working = model.explain(table.rows()[0][:-1])
+    charts = [column_charts(model, page, working) for page in pages(model, range(3))]
+    charts += [evidence_chart(working), confusion_chart(result)]
+    charts += [roc_chart(result, result.roc)] if classes == 2 else []
+    for chart in charts:
+        width, height = Image.open(io.BytesIO(chart.content)).size
+        assert width == 1080
+        assert height <= 2560
+
+
+def test_labels_stay_apart_and_short():
+    texts = [f"{LONG}{number}" for number in range(20)]
+    for shown in (labels(texts, 14, 2), labels([text + LONG for text in texts], 14, 2)):
+        assert len(set(shown)) == 20
+        assert all(len(label.splitlines()) <= 2 for label in shown)
+
+
+@pytest.mark.parametrize("classes", [19, 200])
+def test_a_report_on_many_classes_is_one_message(classes):
+    text = plain(report(evaluate(table_with(classes), 2)))
+    assert "En sık karışanlar" in text
+    assert len(text) < 4096
