@@ -1,6 +1,5 @@
 """A dataset's options on their way into an exported file, and back."""
 
-
 from nbbot.bayes.options import BOOK, Options
 from nbbot.tables.files import Reading
 from nbbot.tables.files.settings import Settings, adapter

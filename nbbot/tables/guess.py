@@ -26,8 +26,12 @@ _COUNTER_HEADING = re.compile("aday|ogrenci|musteri|hasta|kisi|denek|katilimci|c
 _NAME_HEADING = re.compile(
     r"(.*[ _.-])?(adi?|isim|ismi|soyadi?|adsoyad|name|surname|e-?posta|e-?mail)"
 )
+_CLASS_HEADING = re.compile(
+    "sinif|etiket|hedef|sonuc|karar|kabul|tani|teshis|class|label|target|outcome|diagnosis|survived"
+)
 _NUMBERED_LABEL = re.compile(r"\s*([^\W\d]+[ _#.-]?)\d+\s*")
 _ROWS_TO_JUDGE_NAMES = 8
+_MOST_CLASS_CODES = 30
 _ROWS_FOR_THREADS = 10_000
 
 
@@ -177,23 +181,45 @@ def _class_position(columns: Sequence[Column], profiles: Sequence[Profile]) -> i
     ]
     if len(written) < 2:
         return len(columns) - 1
-    last = profiles[written[-1]]
-    if _holds_labels(columns[written[-1]], last):
+    last, names = profiles[written[-1]], [column.name for column in columns]
+    is_capable = _holds_labels(columns[written[-1]], last)
+    is_called_class = [_CLASS_HEADING.fullmatch(turkish.fold(name)) for name in names]
+    if is_capable and (
+        is_called_class[written[-1]] or (last.values > 1 and not _holds_remarks(last))
+    ):
         return written[-1]
-    capable = [i for i in written if _holds_labels(columns[i], profiles[i])]
-    names = [column.name for column in columns]
-    if last.is_numeric:
+    capable = [
+        i for i in written if _holds_labels(columns[i], profiles[i]) and _has_groups(profiles[i])
+    ]
+    named = [i for i in capable if is_called_class[i]]
+    # A table may have a single class so far, so a constant column gives way only to a name.
+    if is_capable and not named and not _holds_remarks(last):
+        return written[-1]
+    if last.is_numeric and not is_capable:
         first = next(i for i in written if i == written[-1] or not _aside(columns, profiles, i))
         if first in capable:
             return first
-        if last.all_integers and len(last.distinct_numbers) <= min(limits.CLASSES, last.filled / 5):
+        codes = len(last.distinct_numbers)
+        if last.all_integers and codes <= min(_MOST_CLASS_CODES, last.filled / 5) and not named:
             return written[-1]
-    elif last.words < 3 and 2 * last.values <= last.filled:
+    elif not is_capable and not named and last.words < 3 and 2 * last.values <= last.filled:
         raise NoClassColumn(names, crowded=names[written[-1]])
-    varied = [i for i in capable if profiles[i].values > 1]
-    if not varied:
+    # Away from the ends, a few whole numbers are more often a count than a class.
+    worded = [i for i in capable if not profiles[i].is_numeric and not _holds_remarks(profiles[i])]
+    likely = named or worded or [i for i in capable if profiles[i].values == 2 or i == written[0]]
+    if not likely and not is_capable:
         raise NoClassColumn(names)
-    return max(varied, key=lambda i: (not profiles[i].is_numeric, i))
+    return (likely or written)[-1]
+
+
+def _has_groups(profile: Profile) -> bool:
+    """Whether there are several values, and some of them repeat."""
+    return 1 < profile.values < max(3, profile.filled)
+
+
+def _holds_remarks(profile: Profile) -> bool:
+    """Whether the column is mostly blank, with a word here and there that forms no groups."""
+    return 3 * profile.filled < len(profile.cells) and profile.values in (1, profile.filled)
 
 
 def _is_measured_or_written(profile: Profile) -> bool:

@@ -17,8 +17,8 @@ Mark = Literal[".", ","]
 OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}
 # Squares of larger numbers would overflow.
 LARGEST = 1e150
+BLANKS = frozenset(("", "?", "na", "n/a", "#n/a", "#yok", "nan", "null", "-", "–", "—"))
 
-_BLANKS = ("", "?", "na", "n/a", "#n/a", "#yok", "nan", "null", "-", "–", "—")
 _SPACES = " \t\u00a0\u202f\u2009"
 _MARGIN = f"[{_SPACES}\r\n]*"
 _UNITS = ("%", "₺", "$", "€", "£", "TL", "tl", "Tl", "TRY", "USD", "EUR")
@@ -45,7 +45,7 @@ _TO_PLAIN = {mark: str.maketrans(mark, ".", OTHER_MARK[mark] + _SPACES) for mark
 
 def is_blank(cell: str) -> bool:
     """Whether a cell of a numeric column says that the value is missing."""
-    return cell.strip().lower() in _BLANKS
+    return cell.strip().lower() in BLANKS
 
 
 def read_strictly(cell: str, mark: Mark) -> float | None:
@@ -94,7 +94,7 @@ def find_numbers(cells: pa.Array, mark: Mark) -> Mask:
 
 def find_blanks(cells: pa.Array) -> Mask:
     """`is_blank` for every cell at once."""
-    return as_mask(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), pa.array(_BLANKS)))
+    return as_mask(pc.is_in(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), pa.array(list(BLANKS))))
 
 
 def with_marks_swapped(cells: pa.Array) -> pa.Array:

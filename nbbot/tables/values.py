@@ -11,9 +11,11 @@ import numpy as np
 from nbbot import turkish
 from nbbot.tables.cells import Cells, Indexes
 from nbbot.tables.lazy import lazy
+from nbbot.tables.numbers import BLANKS, read_number
 
 MISSING = -1
 
+_BLANK_WORDS = BLANKS - {"", "?"}
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
 _WHOLE_NUMBER = re.compile(r"(-?[0-9]+)[.,]00?")
 
@@ -33,7 +35,7 @@ def is_missing(cell: str) -> bool:
 
 def _key(cell: str, case_sensitive: bool) -> str:
     """Lower case, except that a capital I stays: it may stand for ı or i."""
-    text = tidy(cell)
+    text = unicodedata.normalize("NFKC", tidy(cell))
     if text.endswith("0") and (whole := _WHOLE_NUMBER.fullmatch(text)):
         return whole[1]
     if case_sensitive:
@@ -60,6 +62,8 @@ class Vocabulary:
         self.labels: list[str] = []
         """Each value as it is most often spelled."""
         self._case_sensitive = case_sensitive
+        self._is_coded = False
+        """Whether words such as NA stand among nothing but numbers."""
         self._by_spelling: dict[str, int] = {}
         self._by_key: dict[str, int] = {}
         self._keys_by_dotless: dict[str, tuple[str, ...]] = {}
@@ -73,11 +77,14 @@ class Vocabulary:
         return len(self.labels)
 
     def extended(self, spellings: Sequence[str]) -> "Vocabulary | None":
-        """With more spellings, or None if they might change what an earlier I stood for."""
+        """With more spellings, or None if they might change what an earlier I or NA stood for."""
         new = [spelling for spelling in spellings if spelling not in self._by_spelling]
         if not new:
             return self
-        for key in (_key(spelling, self._case_sensitive) for spelling in new):
+        keys = [_key(spelling, self._case_sensitive) for spelling in new]
+        if self._is_coded or not _BLANK_WORDS.isdisjoint(keys):
+            return None
+        for key in keys:
             rivals = self._keys_by_dotless.get(_dotless(key), ())
             if key not in self._by_key and any("I" in rival for rival in rivals):
                 return None
@@ -143,6 +150,12 @@ class Vocabulary:
     def _roots(self, keys: Sequence[str]) -> dict[str, str]:
         """For the keys that are not a value of their own, the key whose value they share."""
         root = {"": "", "?": ""}
+        # Among codes such as 0 and 1, NA is missing, as it is among any numbers.
+        if not self.labels and not _BLANK_WORDS.isdisjoint(keys):
+            others = [key for key in keys if key not in BLANKS]
+            self._is_coded = all(read_number(key) is not None for key in others)
+            if self._is_coded and others:
+                root |= dict.fromkeys(_BLANK_WORDS, "")
         # Only a key with one of these letters can have a rival.
         new = [k for k in keys if ("i" in k or "ı" in k or "I" in k) and k not in self._by_key]
         # Spellings with no I go first, so that the order of the rows never matters.

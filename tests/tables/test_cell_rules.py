@@ -77,6 +77,18 @@ def test_a_capital_i_never_joins_two_values():
         assert values.code("KIR") == values.code("kır") != values.code("kir")
 
 
+def test_na_is_missing_only_among_numbers():
+    assert vocabulary("0", "NA", "1", "-").labels == ["0", "1"]
+    assert vocabulary("EU", "NA", "1").labels == ["EU", "NA", "1"]
+
+
+@given(*[st.lists(st.sampled_from(["0", "1", "NA", "?", "KIR", "kır", "kir"]), unique=True)] * 2)
+def test_more_spellings_give_what_all_of_them_give_at_once(first, later):
+    if (grown := vocabulary(*first).extended(later)) is not None:
+        whole = vocabulary(*first, *later)
+        assert [grown.code(cell) for cell in first + later] == list(map(whole.code, first + later))
+
+
 def test_a_column_can_tell_case_apart():
     assert vocabulary("AA", "Aa", "aa", " aa", case_sensitive=True).labels == ["AA", "Aa", "aa"]
 

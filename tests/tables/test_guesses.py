@@ -89,11 +89,35 @@ def test_the_only_attribute_is_no_identifier():
         ([[f"G{n}" for n in COUNTING], "aab" * 4, [f"{n}.5" for n in COUNTING]], 1),
         (["aab" * 4, "xy" * 6, NAMES], 1),
         (["aab" * 4, "xy" * 6, [""] * 12], 1),
+        (["aab" * 4, "xy" * 6, ["geç geldi", "izinli"] + [""] * 10], 1),
+        (["aab" * 4, "xy" * 6, ["e", "h", "e"] + [""] * 9], 2),
+        (["aab" * 4, "xy" * 6, "e" * 12], 2),
     ],
 )
 def test_the_class_column(columns, target):
     rows = list(zip(*columns, strict=True))
     assert Table.of(Schema.unguessed("abc"[: len(columns)]), rows).guessed().schema.target == target
+
+
+@pytest.mark.parametrize("last", [["tamam"] * 12, [f"{n}.5" for n in COUNTING]])
+def test_a_name_tells_the_class_when_the_ends_do_not(last):
+    rows = zip([f"{n}.25" for n in COUNTING], "01" * 6, "xyz" * 4, last, strict=True)
+    assert (
+        Table.of(Schema.unguessed(["a", "Sonuç", "b", "c"]), list(rows)).guessed().schema.target
+        == 1
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ad,boy,kilo\nAli,170,65.5\nEce,160,52\nCan,182,80.5\nNur,165,58\n",
+        "alan,oda,fiyat\n" + "".join(f"{n * 7},{n % 4},{n * 1000}\n" for n in range(20)),
+    ],
+)
+def test_no_column_can_be_the_class(text):
+    with pytest.raises(NoClassColumn):
+        read(text)
 
 
 def test_too_many_classes_are_named_as_the_cause():

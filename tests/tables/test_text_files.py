@@ -72,6 +72,8 @@ def each_line(text, change):
         (COMMAS.replace(",", "\t").replace("ilk\t", "ilk\t\t"), {}),
         (COMMAS.replace("\n", "\r\r\n"), {}),
         (COMMAS + "\x1a", {}),
+        (COMMAS.replace("kabul\n", "kabul\n(okul),(dönem),,\n"), {"note": [2]}),
+        (each_line(SEMICOLONS, lambda n, line: line.replace(";", ";;")), {}),
     ],
 )
 def test_quirks_leave_the_same_table(text, left_out):
@@ -109,6 +111,15 @@ def test_a_title_above_rows_with_no_header():
     reading = read("Başvurular\n" + text_of(ADMISSION[1:]))
     assert contents(reading.table)[1:] == ADMISSION[1:]
     assert skipped(reading) == {"title": [1]}
+
+
+def test_a_first_row_with_gaps_is_no_title():
+    assert len(read("ilk,,,\n" + text_of(ADMISSION[1:])).table) == 9
+
+
+def test_a_row_of_units_is_no_row():
+    reading = read(DECIMAL_COMMAS.replace("\n", "\nft;lb;inç;\n", 1))
+    assert (len(reading.table), skipped(reading)) == (8, {"note": [2]})
 
 
 def test_the_header_can_be_stated():

@@ -4,6 +4,7 @@ import datetime
 import io
 import struct
 import zipfile
+from itertools import zip_longest
 
 import openpyxl
 import pytest
@@ -101,6 +102,24 @@ def test_merged_cells():
     assert contents(read(saved(book)).table.without_asides()) == ADMISSION
 
 
+def test_merged_cells_in_ods():
+    def merge(xml):
+        return xml.replace(b'office:value="7"', b'office:value="7" table:number-rows-spanned="2"')
+
+    content = ods([[], [None, "x", "s"], [None, 7, "e"], [None, None, "h"], [None, None, "e"]])
+    table = read(rezipped(content, "content.xml", merge)).table
+    assert table.rows() == [("7", "e"), ("7", "h"), ("", "e")]
+
+
+@pytest.mark.parametrize("first_row", [0, 1, 4])
+def test_a_student_s_working_beside_the_table(first_row):
+    working = [[None, "evet", "hayır"], *([value, 1 / 3, 0.4] for value in "abcdefghijk")]
+    rows = zip_longest(ADMISSION, [[]] * first_row + working, fillvalue=[None] * 4)
+    reading = read(xlsx([[*left, None, *right] for left, right in rows]))
+    assert contents(reading.table) == ADMISSION
+    assert list(skipped(reading)) == ["outside the table"]
+
+
 def test_lines_of_a_csv_file_in_one_column():
     assert (
         contents(read(xlsx([[line] for line in text_of(ADMISSION).splitlines()])).table)
@@ -110,7 +129,7 @@ def test_lines_of_a_csv_file_in_one_column():
 
 def test_the_first_sheet_with_a_table_is_read_and_others_on_request():
     cover = [["Ders", "Veri madenciliği"], ["Ödev", "Naive Bayes"]]
-    book = workbook(boş=[], kapak=cover, gizli=MEASURED, kabul=ADMISSION, Ölçüm=MEASURED)
+    book = workbook(boş=[], kapak=cover, gizli=MEASURED, kabul=ADMISSION, Ölçüm=MEASURED, son=[])
     book["gizli"].sheet_state = "hidden"
     reading = read(content := saved(book))
     assert contents(reading.table) == ADMISSION

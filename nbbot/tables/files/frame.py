@@ -99,6 +99,7 @@ class _Search:
             return 0, header is not False
         filled = self.filled[:, self._top]
         sums = filled.sum(axis=1)
+        sums[_beside_the_table(filled, np.flatnonzero(sums).tolist(), ())] = 0
         solid = np.flatnonzero(sums >= 0.4 * sums.max())
         rows = self.grid.rows(self._top, solid)
         counts = filled[solid].sum(axis=0)
@@ -113,7 +114,10 @@ class _Search:
             for start in sorted({*candidates, *self._after_a_gap(rows)}, reverse=True):
                 if 2 * counts[start] >= len(solid) and is_header(rows[start], rows[start + 1 :]):
                     return start, True
-        return next((i for i in candidates if 2 * counts[i] > len(solid)), 0), bool(header)
+        start = next((i for i in candidates if 2 * counts[i] > len(solid)), 0)
+        # With no header to go by, a row that has a number or a value of its column is data.
+        data = (i for i in range(start) if _has_a_value(rows[i], rows[start:]))
+        return (start, True) if header else (next(data, start), False)
 
     def _after_a_gap(self, rows: Sequence[Row]) -> list[int]:
         """A title as full as the header still leaves a blank row under itself."""
@@ -134,16 +138,20 @@ class _Search:
         """Without the notes and sums that stand beside a table."""
         if self.grid.is_bare or not written:
             return written
-        counts = {i: np.count_nonzero(self.filled[i]) for i in written}
-        solid = [i for i in written if 2 * counts[i] >= max(counts.values())]
-        left, right, named = solid[0], solid[-1], [i for i in written if headings[i].strip()]
+        named = [i for i in written if headings[i].strip()]
         # A headerless file of separated cells has no margins, only columns with gaps.
-        own = set(named if named or self.grid.origin.format == "workbook" else written)
+        if not named and self.grid.origin.format != "workbook":
+            return written
+        beside = set(_beside_the_table(self.filled[:, self._top], written, named))
+        counts = {i: np.count_nonzero(self.filled[i]) for i in written if i not in beside}
+        most = max(counts.values())
+        solid = [i for i, count in counts.items() if 2 * count >= most]
+        left, right, own = solid[0], solid[-1], set(named or written)
         while left - 1 in own:
             left -= 1
         while right + 1 in own:
             right += 1
-        return [i for i in written if left <= i <= right]
+        return [i for i in counts if left <= i <= right]
 
     def _table_rows(self, frame: Frame, width: int) -> Indexes:
         filled, widths, positions = self.filled, self.grid.widths, frame.positions
@@ -176,6 +184,29 @@ class _Search:
             cells = (cell.strip() for cell in self.grid.rows(rows[:1], positions)[0])
             example = " | ".join(filter(None, cells))[:200]
             self.skipped.append(Skipped(reason, self.grid.lines[rows].tolist(), example))
+
+
+def _beside_the_table(filled: Mask, written: Sequence[int], named: Sequence[int]) -> list[int]:
+    """The columns that a blank one parts from the table, unless they go on with its rows."""
+    blocks = np.split(np.array(written), np.flatnonzero(np.diff(written) > 1) + 1)
+    sizes = [int(filled[block].sum()) for block in blocks]
+    large = [i for i, size in enumerate(sizes) if 3 * size >= max(sizes)]
+    main = blocks[next((i for i in large if len(blocks[i]) > 1), large[0])]
+    rows = 2 * filled[main].sum(axis=0) > len(main)
+
+    def goes_on(block: Indexes) -> bool:
+        has_names = not named or set(block.tolist()) <= {*named, written[0]}
+        return has_names and bool(filled[block][:, rows].any(axis=0).sum() >= 0.7 * rows.sum())
+
+    return [int(i) for block in blocks if block is not main and not goes_on(block) for i in block]
+
+
+def _has_a_value(row: Row, below: Sequence[Row]) -> bool:
+    return any(
+        read_number(cell) is not None or any(other[i] == cell for other in below)
+        for i, cell in enumerate(row)
+        if cell.strip()
+    )
 
 
 def _filled(cells: Cells) -> Mask:

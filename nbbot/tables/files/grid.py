@@ -45,7 +45,7 @@ class Origin:
     separator: str = ""
     sheet: str = ""
     sheets: Sequence[str] = ()
-    """All those that have something in them."""
+    """All that are visible and not known to be empty."""
     settings: str = ""
     """What an export carries along; see `nbbot.tables.files.settings`."""
 

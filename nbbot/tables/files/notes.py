@@ -1,4 +1,4 @@
-"""Rows that lie among or under a table's own and are not data: notes, sums, repeated headers."""
+"""Rows that lie among or under a table's own and are not data: notes, sums, units."""
 
 import re
 from collections.abc import Sequence
@@ -19,6 +19,7 @@ _SUMMARY = re.compile(
     r"((genel|ara|grand) )?(toplam|total|sum|ortalama|average|mean|varyans|standart sapma)\b.{0,20}"
     r"|(kaynak|not|aciklama|hazirlayan|source|notes?) ?:.*|[*#] .*"
 )
+_BRACKETED = re.compile(r"\s*(\(.*\)|\[[^,]*\])\s*")
 _RULE = re.compile(r"\s*:?[-=_]{3,}:?\s*")
 
 
@@ -41,14 +42,29 @@ def find_notes(columns: Sequence[Cells], counts: Indexes, uneven: Mask) -> Index
     rows, width = np.flatnonzero(counts), len(columns)
     if len(rows) < 2 or width < 2:
         return rows[:0]
-    rules = [row for row in {rows[0], rows[-1]} if _RULE.fullmatch(columns[0][int(row)])]
+    decorations = [row for row in {int(rows[0]), int(rows[-1])} if _RULE.fullmatch(columns[0][row])]
+    if _holds_units(columns, rows):
+        decorations.append(int(rows[0]))
     regular = rows[(2 * counts[rows] > width) & ~uneven[rows]]
     if not len(regular):
-        return np.array(rules, int)
-    found = [*rules, *_under_the_table(columns, rows, counts, regular)]
+        return np.array(decorations, int)
+    found = [*decorations, *_under_the_table(columns, rows, counts, regular)]
     if width > 2:
         found += _captions(columns[0], rows[counts[rows] == 1], regular).tolist()
     return np.unique(np.array(found, int))
+
+
+def _holds_units(columns: Sequence[Cells], rows: Indexes) -> bool:
+    """Whether the first row is like `(cm), (kg)` or `cm, kg`, above columns that are not."""
+    filled = {
+        i: cell for i, cells in enumerate(columns[:50]) if not is_blank(cell := cells[int(rows[0])])
+    }
+    if not filled or any(cell.strip()[0].isdigit() for cell in filled.values()):
+        return False
+    if all(_BRACKETED.fullmatch(cell) for cell in filled.values()):
+        return not any(_BRACKETED.fullmatch(columns[i][int(rows[1])]) for i in filled)
+    is_short = all(len(cell) < 10 and read_number(cell) is None for cell in filled.values())
+    return is_short and all(_Usual(columns[i], rows[1:]).fit(c) < 0 for i, c in filled.items())
 
 
 def _captions(first: Cells, lone: Indexes, regular: Indexes) -> Indexes:

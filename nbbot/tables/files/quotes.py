@@ -40,7 +40,7 @@ def requoted(text: bytes, separator: str) -> bytes:
             continue
         # Most programs that write tabs never quote, so there a lone quote is text.
         if found.lastgroup == "unclosed" and start == at and separator != "\t":
-            raise UnclosedQuote(len(text[: at + 1].splitlines()))
+            raise UnclosedQuote(1 + (text.count(b"\n", 0, at) or text.count(b"\r", 0, at)))
         content = found[found.lastgroup or 0]
         if found.lastgroup == "escaped":
             content = re.sub(rb'\\(["\\])', rb"\1", content)

@@ -8,16 +8,25 @@ import csv
 import datetime
 import io
 import json
+import re
 import sys
+import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from typing import Any
+from xml.etree import ElementTree
 
 import python_calamine as calamine
 
+Merge = tuple[int, int, int]
+"""A merged cell's first row, its first column and its last row."""
+
 _ROWS_TO_JUDGE = 300
+# In a workbook this small, every sheet is opened to see whether it is empty.
+_SMALL_BYTES = 500_000
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 def main() -> None:
@@ -25,8 +34,7 @@ def main() -> None:
     _cap_memory(request["memory"])
     output = io.TextIOWrapper(sys.stdout.buffer, "utf-8", "replace", newline="")
     try:
-        book = calamine.load_workbook(io.BytesIO(sys.stdin.buffer.read()))
-        facts = _write_sheet(book, request, output)
+        facts = _write_sheet(sys.stdin.buffer.read(), request, output)
     except MemoryError:
         facts = {"error": "oversized"}
     except BaseException as error:  # A panic in Rust is no `Exception`.
@@ -44,7 +52,10 @@ def _cap_memory(most: int) -> None:
             resource.setrlimit(resource.RLIMIT_AS, (most, most))
 
 
-def _write_sheet(book: Any, request: dict[str, Any], output: io.TextIOWrapper) -> dict[str, Any]:
+def _write_sheet(
+    content: bytes, request: dict[str, Any], output: io.TextIOWrapper
+) -> dict[str, Any]:
+    book = calamine.load_workbook(io.BytesIO(content))
     pages = [m for m in book.sheets_metadata if m.typ == calamine.SheetTypeEnum.WorkSheet]
     names = [m.name for m in pages if m.visible == calamine.SheetVisibleEnum.Visible]
     settings = ""
@@ -52,12 +63,14 @@ def _write_sheet(book: Any, request: dict[str, Any], output: io.TextIOWrapper) -
         names = [name for name in names if name != request["settings_sheet"]]
         rows = _open(book, request["settings_sheet"]).to_python()
         settings = "".join(str(row[0]) for row in rows[1:])
-    sheet, filled = _choose(book, names, request["sheet"])
-    facts = {"sheets": filled, "settings": settings}
+    if len(content) < _SMALL_BYTES:
+        names = [name for name in names if not _is_empty(book, name)]
+    sheet = _choose(book, [name for name in names if request["sheet"] in (None, name)])
+    facts = {"sheets": names, "settings": settings}
     if sheet is None:
         return facts
     writer, fractional, written = csv.writer(output), set[int](), 0
-    for row in _rows(sheet):
+    for row in _rows(sheet, _merges(sheet, content)):
         fractional.update(i for i, value in enumerate(row) if type(value) is float and value % 1)
         cells = [value if type(value) is str else _as_text(value) for value in row]
         written += writer.writerow(cells)
@@ -73,18 +86,22 @@ def _open(book: Any, name: str) -> Any:
         return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
-def _choose(book: Any, names: list[str], wanted: str | None) -> tuple[Any, list[str]]:
-    """The wanted sheet, or else the first that looks like a table; and all that are not empty."""
-    chosen, best, filled = None, -1, []
+def _is_empty(book: Any, name: str) -> bool:
+    with suppress(calamine.CalamineError):
+        return not _open(book, name).width
+    return False
+
+
+def _choose(book: Any, names: list[str]) -> Any:
+    """The first sheet that looks like a table, or else the largest."""
+    largest, most = None, -1
     for name in names:
-        if best == sys.maxsize or (wanted is not None and name != wanted):
-            filled.append(name)
-        elif (sheet := _open(book, name)).width:
-            filled.append(name)
-            merit = sys.maxsize if _has_classes(sheet) else sheet.height * (sheet.width - 1)
-            if merit > best:
-                chosen, best = sheet, merit
-    return chosen, filled
+        if (sheet := _open(book, name)).width:
+            if _has_classes(sheet):
+                return sheet
+            if (size := sheet.height * (sheet.width - 1)) > most:
+                largest, most = sheet, size
+    return largest
 
 
 def _has_classes(sheet: Any) -> bool:
@@ -95,13 +112,38 @@ def _has_classes(sheet: Any) -> bool:
     return max(seen.values(), default=0) > 1
 
 
-def _rows(sheet: Any) -> Iterator[list[Any]]:
+def _merges(sheet: Any, content: bytes) -> Iterable[Merge]:
+    try:
+        return [(top, left, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges]
+    except (calamine.MergedCellsNotLoaded, calamine.MergedCellsNotSupported):
+        return _open_document_merges(content, sheet.name)
+
+
+def _open_document_merges(content: bytes, name: str) -> Iterator[Merge]:
+    """The library does not give those of ODS."""
+    xml = zipfile.ZipFile(io.BytesIO(content)).read("content.xml")
+    if not re.search(rb'number-rows-spanned="(?!1")', xml):
+        return
+    is_wanted, top = False, 0
+    for event, element in ElementTree.iterparse(io.BytesIO(xml), ("start", "end")):
+        if (event, element.tag) == ("start", f"{_TABLE}table"):
+            is_wanted = element.get(f"{_TABLE}name") == name
+        elif (event, element.tag) == ("end", f"{_TABLE}table-row"):
+            if is_wanted:
+                left = 0
+                for cell in element:
+                    yield top, left, top + int(cell.get(f"{_TABLE}number-rows-spanned", 1)) - 1
+                    left += int(cell.get(f"{_TABLE}number-columns-repeated", 1))
+                top += int(element.get(f"{_TABLE}number-rows-repeated", 1))
+            element.clear()
+
+
+def _rows(sheet: Any, merged: Iterable[Merge]) -> Iterator[list[Any]]:
     """From the sheet's first row. A cell that is merged downwards counts for each of its rows."""
     merges = defaultdict(list)
-    with suppress(calamine.MergedCellsNotLoaded, calamine.MergedCellsNotSupported):
-        for (top, left), (bottom, _) in sheet.merged_cell_ranges:
-            if bottom > top and 0 <= left - sheet.start[1] < sheet.width:
-                merges[top].append((left - sheet.start[1], bottom))
+    for top, left, bottom in merged:
+        if bottom > top and 0 <= left - sheet.start[1] < sheet.width:
+            merges[top].append((left - sheet.start[1], bottom))
     carried: list[tuple[int, int, Any]] = []
     for number, row in enumerate(sheet.iter_rows()):
         if carried:
