@@ -146,7 +146,7 @@ async def test_only_an_admin_applies_a_tuning(world):
 
 
 async def test_no_gain_no_button(user):
-    await user.say("/ornek kabul")
+    await user.say("/ekle x,a\nx,a\ny,b\ny,b")
     answer = await user.say("/iyilestir")
     assert (answer.text.splitlines()[0], answer.labels) == ("Daha iyi bir model bulamadım", [])
 
