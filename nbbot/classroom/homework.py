@@ -25,7 +25,6 @@ class Homework(Record):
     number: int
     title: str
     teacher: int
-    set_at: float
     deadline: float
     """An answer counts if it was sent before this. Closing early moves it."""
     style: Style

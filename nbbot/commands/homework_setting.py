@@ -82,7 +82,6 @@ async def _set(request: Request) -> Reply:
         number=number,
         title=clip(title[1] if title else "", _TITLE_CHARACTERS) or view.default_title(number),
         teacher=teacher.id,
-        set_at=services.now(),
         deadline=deadline.timestamp(),
         style=style,
         laplace=bool(laplace),
