@@ -23,6 +23,8 @@ from nbbot.tables.files.separators import (
     sample_rows,
     with_sentences_rejoined,
 )
+from nbbot.tables.numbers import find_numbers
+from nbbot.tables.schema import Column
 
 IsOneColumn = Callable[[list[list[str]]], bool]
 """Given the first rows, whether they were cut where they should have stayed whole."""
@@ -41,7 +43,7 @@ def read_delimited(text: bytes, is_one_column: IsOneColumn | None = None) -> Gri
         text = text[stated.end() :]
     sample = _sample(text)
     if _is_export(sample):
-        return replace(_grid(text, Dialect(";")), is_bare=True)
+        return _as_export(_grid(text, Dialect(";")))
     separator = stated[1].decode() if stated else best_cut(sample).separator
     if is_one_column and is_one_column(sample_rows(sample, Dialect(separator))):
         separator = NO_SEPARATOR
@@ -143,3 +145,16 @@ def _is_export(sample: str) -> bool:
         and bare.strip(";\r\n") != ""
         and bare.partition("\n")[0].count(";") == _QUOTED.sub("", header[0]).count(";")
     )
+
+
+def _as_export(grid: Grid) -> Grid:
+    """Its numbers have decimal commas, unless they show that another program wrote it after all."""
+
+    def has_decimal_commas(cells: pa.Array) -> bool:
+        if not holds(cells, "."):
+            return holds(cells, ",")
+        return not (find_numbers(cells, ".") & ~find_numbers(cells, ",")).any()
+
+    positions = (i for i, cells in enumerate(grid.columns) if has_decimal_commas(cells.array))
+    declared = dict.fromkeys(positions, Column("").with_decimal(","))
+    return replace(grid, declared=declared, is_bare=True)

@@ -33,7 +33,8 @@ def best_cut(sample: str) -> Cut:
     """Commas also stand in numbers and sentences, so any other sign that is common comes first."""
     others = [cut_at(sign, sample) for sign in "\t;|" if sign in sample]
     other = max(others, key=lambda cut: (cut.share, cut.width), default=_summary("", []))
-    if other.separator == ";" and not re.search(r";[^;\r\n]", sample):
+    # Whole lines in column A, which Excel has padded.
+    if other.separator == ";" and other.share > _COMMON and not re.search(r";[^;\r\n]", sample):
         return other
     comma = cut_at(",", sample)
     sure_commas = cut_at(",", _DECIMAL_COMMA.sub("", sample).replace(", ", " "))
