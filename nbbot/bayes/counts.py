@@ -43,42 +43,37 @@ class CountedFeature:
         counts = self.counts.minus(Counts.of(codes, self.size, classes))
         if counts.k == self.size:
             return replace(self, counts=counts)
-        present = counts.frequencies > 0
-        readings = np.where(present, np.arange(self.size + 1), self._stand_ins(present))
+        present, readings = counts.frequencies > 0, np.arange(self.size + 1)
+        gone = np.flatnonzero(~present[:-1])
+        readings[gone], readings[MISSING] = self._stand_ins(gone, present), MISSING
         return replace(self, counts=counts, readings=readings)
 
-    def _stand_ins(self, present: np.ndarray) -> Indexes:
-        """The one present value that each value would be taken for, were it unknown."""
-        typed, meant = self._lookalikes[:, present[self._lookalikes[1]]]
-        stand_ins = np.full(self.size + 1, MISSING)
-        stand_ins[typed] = np.where(np.bincount(typed)[typed] == 1, meant, MISSING)
-        return stand_ins
+    def _stand_ins(self, gone: Indexes, present: np.ndarray | None = None) -> Indexes:
+        """What each value is taken for once it is unknown, as `cok` is for `çok`; or MISSING."""
+        labels, found = self.values.labels, np.full(len(gone), MISSING)
+        for i, code in enumerate(gone.tolist() if self._lookalikes else ()):
+            if family := self._lookalikes.get(code):
+                others = [c for c in family if c != code and (present is None or present[c])]
+                known = Vocabulary([labels[c] for c in others], [1] * len(others))
+                if (match := known.code(labels[code])) != MISSING:
+                    found[i] = self.values.code(known.labels[match])
+        return found
 
     @cached_property
-    def _stand_in(self) -> Indexes:
-        """For a value that goes alone."""
-        return self._stand_ins(self.counts.frequencies > 0)
-
-    @cached_property
-    def _lookalikes(self) -> Indexes:
-        """Pairs such as `cok` and `çok`: the first may be typed for the second."""
-        labels, alike = self.values.labels, defaultdict(list)
-        if not self.column.case_sensitive and not all(map(str.isascii, labels)):
-            for code, label in enumerate(labels):
-                alike[turkish.without_marks(turkish.lower(label))].append(code)
-        families, pairs = [codes for codes in alike.values() if len(codes) > 1], []
-        # The vocabulary says what may mean what; it is asked with one of each family at a time.
-        for turn in range(_LARGEST_FAMILY):
-            if not (families := [codes for codes in families if len(codes) > turn]):
-                break
-            known = Vocabulary([labels[codes[turn]] for codes in families], [1] * len(families))
-            pairs += [
-                (typed, codes[turn])
-                for codes in families
-                for typed in codes
-                if typed != codes[turn] and known.matches(labels[typed])
-            ]
-        return np.array(pairs, int).reshape(-1, 2).T
+    def _lookalikes(self) -> dict[int, list[int]]:
+        """The values that only Turkish letters tell apart, each with its whole family."""
+        text = turkish.lower("\n".join(self.values.labels))
+        if self.column.case_sensitive or text.isascii():
+            return {}
+        # Far quicker on a large vocabulary than translating it.
+        for letter in set(text):
+            if (plain := turkish.without_marks(letter)) != letter:
+                text = text.replace(letter, plain)
+        _, family_of, sizes = Cells.of(text.split("\n")).distinct
+        families = defaultdict(list)
+        for code in np.flatnonzero(sizes[family_of] > 1).tolist():
+            families[family_of[code]].append(code)
+        return {code: codes[:_LARGEST_FAMILY] for codes in families.values() for code in codes}
 
 
 class CategoricalFeature(CountedFeature):
@@ -123,7 +118,7 @@ class CategoricalFeature(CountedFeature):
         hits, k = self.counts.hits(codes) - own, np.array(self.counts.k)
         known = (frequencies := self.counts.frequencies[codes]) > 1
         if (alone := frequencies == 1).any():
-            stand_ins = self._stand_in[codes[alone]]
+            stand_ins = self._stand_ins(codes[alone])
             hits[:, alone], known[alone] = self.counts.hits(stand_ins), stand_ins != MISSING
             k = k - alone
         logs = log_shares(hits, self.counts.totals[:, None] - own, options.alpha, k)

@@ -124,8 +124,9 @@ class Explanation:
 
     @cached_property
     def log_scores(self) -> list[float]:
+        powers = [(term.factors, float(term.exponent)) for term in self.terms]
         return [
-            math.fsum([prior.log, *(term.factors[c].log * term.exponent for term in self.terms)])
+            math.fsum([prior.log, *[factors[c].log * power for factors, power in powers]])
             for c, prior in enumerate(self.priors)
         ]
 

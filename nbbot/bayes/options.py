@@ -11,6 +11,8 @@ from nbbot.tables.numbers import read_number
 LARGEST_ALPHA = 1_000_000
 SMALLEST_ALPHA = 1e-12
 
+_ZERO, _ONE = Fraction(0), Fraction(1)
+
 Smoothing = Literal["auto"] | float | Fraction
 
 _SMOOTHING_WORDS: dict[str, Smoothing] = {
@@ -47,16 +49,16 @@ class Options:
 
     @property
     def alpha(self) -> Fraction:
-        return Fraction(0) if self.smoothing == "auto" else self.smoothing
+        return _ZERO if isinstance(self.smoothing, str) else self.smoothing
 
     @property
     def word_alpha(self) -> Fraction:
         """Nearly every text has a word that some class lacks, so `auto` always smooths words."""
-        return Fraction(1) if self.smoothing == "auto" else self.smoothing
+        return _ONE if isinstance(self.smoothing, str) else self.smoothing
 
     @property
     def prior_alpha(self) -> Fraction:
-        return (self.alpha or Fraction(1)) if self.smooth_prior else Fraction(0)
+        return (self.alpha or _ONE) if self.smooth_prior else _ZERO
 
 
 def read_smoothing(typed: str) -> Smoothing:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -67,14 +68,20 @@ class Texts:
         return sums
 
 
+# Cutting text into words is most of the work, so it is kept for as long as the cells live.
+_READ: WeakKeyDictionary[Cells, tuple[Vocabulary, Texts]] = WeakKeyDictionary()
+
+
 class TextFeature(CountedFeature):
     """P(word | class) = (count + α) / (class's words + α × vocabulary)."""
 
     @classmethod
     def learn(cls, column: Column, cells: Cells, classes: Groups) -> tuple[Self, Texts]:
-        words = words_of(cells)
-        values = Vocabulary(words.spellings, np.bincount(words.codes).tolist())
-        texts = Texts.of(words, values, len(cells))
+        if cells not in _READ:
+            words = words_of(cells)
+            values = Vocabulary(words.spellings, np.bincount(words.codes).tolist())
+            _READ[cells] = values, Texts.of(words, values, len(cells))
+        values, texts = _READ[cells]
         counts = Counts.of(texts.codes, len(values), texts.each_word(classes))
         return cls(column, values, counts), texts
 
@@ -104,6 +111,8 @@ class TextFeature(CountedFeature):
         return found
 
     def encode(self, cells: Cells) -> Texts:
+        if (read := _READ.get(cells)) and read[0] is self.values:
+            return read[1]
         return Texts.of(words_of(cells), self.values, len(cells))
 
     def log_likelihoods(self, encoded: Texts, options: Options) -> Floats:
@@ -157,7 +166,7 @@ class TextFeature(CountedFeature):
         codes, in_row = texts.codes.copy(), amounts[places]
         vanishes = counts.frequencies[codes] == in_row
         k = counts.k - np.bincount(rows, vanishes / in_row, len(texts)).round().astype(int)
-        codes[vanishes] = self._stand_in[codes[vanishes]]
+        codes[vanishes] = self._stand_ins(codes[vanishes])
         wanted = firsts[vanishes] + codes[vanishes]
         places = keys.searchsorted(wanted)
         in_row[vanishes] = np.where(

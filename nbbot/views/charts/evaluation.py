@@ -14,6 +14,7 @@ from nbbot.views.layout import clip
 
 _MOST_CLASSES = 26
 _MOST_NAMED_COLUMNS = 3
+_MOST_DIGITS_ACROSS = 54
 _MOST_POINTS = 2000
 
 
@@ -31,11 +32,14 @@ def confusion_chart(result: Evaluation) -> File:
     note = f"Doğruluk: {turkish.percent(result.accuracy)}"
     if len(shown) < len(sizes):
         note += f"; en büyük {len(shown)} sınıf"
+    shares = counts / np.maximum(sizes[shown], 1)[:, None]
+    if len(shown) * len(str(counts.max())) > _MOST_DIGITS_ACROSS:
+        counts, note = np.round(100 * shares).astype(int), f"{note}; sayılar satırın yüzdesi"
 
     def draw(figure: Figure) -> None:
         axes, is_crowded = figure.subplots(), len(shown) > 10
         texts = [[str(n) if n or not is_crowded else "" for n in row] for row in counts]
-        canvas.heat_map(axes, counts / np.maximum(sizes[shown], 1)[:, None], texts)
+        canvas.heat_map(axes, shares, texts)
         headings = [*across, *(["karar\nyok" if is_small else "?"] if result.undecided else [])]
         axes.set_xticks(range(len(headings)), headings, size=min(10, 135 / len(headings)))
         axes.set_yticks(range(len(down)), down, size=8 if is_crowded else 10)
