@@ -56,7 +56,7 @@ def _are_numbered_headings(first: Row, below: Sequence[Row]) -> bool:
     numbers = {
         i: int(cell) for i, cell in enumerate(first) if re.fullmatch(r" *[0-9]{1,4} *", cell)
     }
-    if len(numbers) < 2 or len(below) < 5 or any(b - a != 1 for a, b in pairwise(numbers.values())):
+    if len(numbers) < 2 or len(below) < 3 or any(b - a != 1 for a, b in pairwise(numbers.values())):
         return False
     if list(numbers.values()) == list(range(len(first))) and read_number(below[0][-1]) is None:
         return True
@@ -80,7 +80,7 @@ def _odds(cell: str, column: Sequence[str], numbered: bool) -> float:
         return 5 if numbered else 0.02
     if folded in values:
         return 0.03
-    usual = 5 if _USUAL_HEADING.fullmatch(folded) else 1
+    usual = 50 if _USUAL_HEADING.fullmatch(folded) else 1
     if sum(n for value, n in values.items() if read_number(value) is not None) > 0.8 * rows:
         mistyped_number = sum(map(str.isdigit, folded)) > len(folded) / 2
         return 1 if mistyped_number else 100 * usual
@@ -88,4 +88,5 @@ def _odds(cell: str, column: Sequence[str], numbered: bool) -> float:
         return 2.5 * usual
     # Good-Turing: a new value is about as likely as the values that occur once.
     singles = sum(n == 1 for n in values.values())
-    return usual if singles == rows else usual * (rows + 1) / (singles + 0.5)
+    # One rare value must not outweigh a cell that does recur.
+    return usual if singles == rows else usual * min(20, (rows + 1) / (singles + 0.5))

@@ -15,6 +15,8 @@ from nbbot.tables.numbers import BLANKS, read_number
 
 MISSING = -1
 
+# No real word has this many forms, and comparing more would take ever longer.
+_MOST_RIVALS = 32
 _BLANK_WORDS = BLANKS - {"", "?"}
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
 _WHOLE_NUMBER = re.compile(r"(-?[0-9]+)[.,]00?")
@@ -42,7 +44,9 @@ def _key(cell: str, case_sensitive: bool) -> str:
         return text
     text = text.replace("İ", "i")
     lowered = "I".join(map(str.lower, text.split("I"))) if "I" in text else text.lower()
-    return lowered.replace("i̇", "i")
+    key = lowered.replace("i̇", "i")
+    # One string in place of two, for the many values that are their own key.
+    return cell if key == cell else key
 
 
 def _dotless(key: str) -> str:
@@ -136,16 +140,20 @@ class Vocabulary:
         keys = [_key(spelling, self._case_sensitive) for spelling in spellings]
         root = self._roots(keys)
         known, by_key, labels = len(self.labels), self._by_key, self.labels
-        best: dict[int, tuple[int, str]] = {}
+        tops: list[int] = []
         for spelling, key, count in zip(spellings, keys, counts, strict=True):
             if not (shared := root.get(key, key)):
                 self._by_spelling[spelling] = MISSING
                 continue
-            code = by_key.setdefault(shared, known + len(best))
+            code = by_key.setdefault(shared, len(labels))
             self._by_spelling[spelling] = by_key[key] = code
-            if code >= known and (code not in best or _is_better((count, spelling), best[code])):
-                best[code] = count, spelling
-        labels += [tidy(spelling) for _, spelling in best.values()]
+            if code == len(labels):
+                labels.append(tidy(spelling))
+                tops.append(count)
+            elif code >= known and _merit(count, spelling) > _merit(
+                tops[code - known], labels[code]
+            ):
+                labels[code], tops[code - known] = tidy(spelling), count
 
     def _roots(self, keys: Sequence[str]) -> dict[str, str]:
         """For the keys that are not a value of their own, the key whose value they share."""
@@ -164,15 +172,14 @@ class Vocabulary:
             if "I" in key and (same := self._stands_for(key)) is not None:
                 root[key] = root.get(same, same)
             dotless = _dotless(key)
-            self._keys_by_dotless[dotless] = (*self._keys_by_dotless.get(dotless, ()), key)
+            rivals = self._keys_by_dotless.get(dotless, ())
+            self._keys_by_dotless[dotless] = (*rivals[:_MOST_RIVALS], key)
         return root
 
 
-def _is_better(one: tuple[int, str], other: tuple[int, str]) -> bool:
-    """Of two counted spellings, the commoner is the label; on a tie, that with fewer capitals."""
-    if one[0] != other[0]:
-        return one[0] > other[0]
-    return sum(map(str.isupper, one[1])) < sum(map(str.isupper, other[1]))
+def _merit(count: int, spelling: str) -> tuple[int, int]:
+    """The commonest spelling is a value's label; on a tie, the one with the fewest capitals."""
+    return count, -sum(map(str.isupper, spelling))
 
 
 def _certainty(key: str) -> tuple[int, str]:

@@ -13,6 +13,7 @@ from nbbot.tables.files import read_file
 from tests.tables_for_tests import reference_rows
 
 INPUTS = Path(__file__).parent.parent / "inputs"
+SAMPLE_FILES = sorted([*INPUTS.glob("admission*"), *INPUTS.glob("height*")])
 ADMISSION = reference_rows("admission")
 HEIGHT = reference_rows("height")
 

@@ -20,7 +20,7 @@ from nbbot.tables.files.settings import Settings
 from nbbot.tables.schema import Schema
 from nbbot.tables.table import Table
 from nbbot.tables.values import Vocabulary, tidy
-from tests.tables.samples import ADMISSION, HEIGHT, INPUTS, ods, read, xls, xlsx
+from tests.tables.samples import ADMISSION, HEIGHT, SAMPLE_FILES, ods, read, xls, xlsx
 
 AWKWARD = st.text("aşİI05 ,;|\t\"'\n\r\\%{}=+-@.<>&_?", max_size=8) | st.sampled_from(
     ["=1+1", "'=1", "-5", "007", "1.250", "sep=;", "Toplam", "TRUE", "_x000D_", "<r>a</r>", "😀"]
@@ -140,7 +140,7 @@ def test_any_bytes_give_a_table_or_a_refusal(content):
     read_or_refuse(content)
 
 
-@pytest.mark.parametrize("path", sorted(INPUTS.glob("*-*")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", SAMPLE_FILES, ids=lambda path: path.name)
 def test_damaged_files_give_a_table_or_a_refusal(path):
     chance = random.Random(path.name)
     for _ in range(2 if path.suffix == ".xlsx" else 15):

@@ -150,6 +150,20 @@ def test_another_column_settles_the_decimal_mark():
     assert (column.decimal, column.decimal_in_doubt) == (",", False)
 
 
+@pytest.mark.parametrize(
+    ("first", "below", "is_header"),
+    [
+        ("mor,evet", ["al,evet", "ak,hayır"] * 75, False),
+        ("17O,e", ["170,e", "160,k"] * 3, False),
+        ("soru1,soru2,evet", ["evet,hayır,evet", "hayır,evet,hayır"] * 7, True),
+        ("text,spam", [f"{sentence},spam" for sentence in SENTENCES], True),
+        ("il,2023,2024", ["Van,5,7", "Muş,6,9", "Van,2,3"], True),
+    ],
+)
+def test_doubtful_first_rows(first, below, is_header):
+    assert looks_like_header(first.split(","), [row.split(",") for row in below]) == is_header
+
+
 @pytest.mark.parametrize("name", REFERENCE_NAMES)
 def test_a_header_is_told_from_a_row(name):
     header, *rows = reference_rows(name)

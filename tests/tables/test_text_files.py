@@ -141,6 +141,10 @@ def test_a_sum_is_no_row_but_a_question_after_a_gap_is():
     assert reading.table.take(reading.table.questions).rows() == [("6", "130", "8", "")]
 
 
+def test_a_last_row_may_start_with_a_word_for_a_sum():
+    assert len(read(COMMAS + "ortalama,orta,erkek,belki\n").table) == 9
+
+
 def test_rows_with_many_gaps_are_rows():
     reading = read(SEMICOLONS + "orta;;;\n;;;evet\n;genç;;\n")
     assert len(reading.table) == 11

@@ -78,7 +78,7 @@ def _whole_declaration(line: str, rest: Iterator[str]) -> str:
 
 def _attribute(line: str, number: int) -> tuple[Column, str]:
     """A column, and the value that a sparse row means by leaving it out."""
-    found = _ATTRIBUTE.match(line)
+    found = _ATTRIBUTE.match(line[: limits.CELL_CHARACTERS])
     if found is None:
         raise BadArff(number)
     column = Column(_unquoted(found[1].strip()), pinned=frozenset({"kind"}))

@@ -30,7 +30,7 @@ IsOneColumn = Callable[[list[list[str]]], bool]
 """Given the first rows, whether they were cut where they should have stayed whole."""
 
 _SAMPLE_BYTES = 32_000
-_SAMPLE_OF_LONG_LINES = re.compile(rb"(?:[^\r\n]{0,50000}+[\r\n]*+){12}")
+_SAMPLE_OF_LONG_LINES = re.compile(rb"(?:[^\r\n]{0,50000}+[\r\n]{0,4}+){12}")
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -!#-~])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _SINGLE_QUOTED = re.compile(r"(?:^|[,\r\n])'[^'\r\n]+',|,'[^'\r\n]+'[\r\n]")
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+(?:"|\Z)')

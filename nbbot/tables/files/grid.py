@@ -20,7 +20,7 @@ from nbbot.tables.schema import Column
 MOST_CELLS = 2 * limits.FILE_BYTES
 """Blank and short rows are padded, so a small file could otherwise ask for any amount of memory."""
 # Room for blank columns around a table at the limit; a sheet is no wider.
-WIDEST = 16_384
+_WIDEST = 16_384
 _PIECE = 250_000
 
 Mend = Callable[[list[str]], list[str]]
@@ -82,7 +82,7 @@ def parse(text: bytes, dialect: Dialect, width: int, room: int = 0, mend: Mend =
     def put_by(row: Any) -> str:
         numbers.append(row.number - 1)
         uneven.append(row.text)
-        return "skip" if len(numbers) <= limits.ROWS else "error"
+        return "skip" if len(numbers) <= limits.ROWS and row.actual_columns <= _WIDEST else "error"
 
     try:
         columns = _columns(text, dialect, width, None)
@@ -122,7 +122,7 @@ def grid_of(rows: Iterable[list[str]], width: int) -> Grid:
 
 
 def _require_room(text: bytes, width: int, padded_width: int) -> None:
-    if width > WIDEST:
+    if width > _WIDEST:
         raise PastLimit("columns", limits.COLUMNS)
     signs = np.frombuffer(text, np.uint8)
     pieces = [signs[start : start + _PIECE] for start in range(0, len(text), _PIECE)]

@@ -122,7 +122,7 @@ def _under_the_table(
         usual |= {i: _Usual(columns[i], above) for i in filled.keys() - usual.keys()}
         fits = [usual[i].fit(cell) for i, cell in filled.items()]
         if is_summary and fits[0] < 1:
-            is_note = not is_full or -1 in fits or fits[-1] < 1 or row >= gap
+            is_note = not is_full or -1 in fits or row >= gap
         elif is_full:
             is_note = 2 * fits.count(-1) >= width
         else:

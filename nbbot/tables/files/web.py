@@ -3,26 +3,32 @@
 from dataclasses import replace
 from html.parser import HTMLParser
 
-from nbbot import limits
-from nbbot.errors import PastLimit
-from nbbot.tables.files.errors import NotATable
-from nbbot.tables.files.grid import MOST_CELLS, Grid, Origin, grid_of
+from nbbot.tables.files.errors import NotATable, UnreadableWorkbook
+from nbbot.tables.files.grid import Grid, Origin, grid_of
 
 _PIECE = 100_000
+_MOST_TAGS = 1_000_000
 
 
 def read_web_table(text: bytes) -> Grid:
     """The page's longest table."""
+    if text.count(b"<") > _MOST_TAGS:
+        raise UnreadableWorkbook("oversized")
     page, source = _Page(), text.decode()
     try:
         for start in range(0, len(source), _PIECE):
             page.feed(source[start : start + _PIECE])
+            # The parser starts an unfinished tag afresh with every piece.
+            if len(page.rawdata) > 5 * _PIECE:
+                raise NotATable("document")
     except AssertionError as error:  # How the parser refuses a malformed declaration.
         raise NotATable("document") from error
     rows = max(page.tables, key=lambda table: sum(map(len, table)), default=[])
     if not any(rows):
         raise NotATable("document")
     width = max(map(len, rows))
+    if width * len(rows) > 5 * _MOST_TAGS:
+        raise UnreadableWorkbook("oversized")
     tidied = ([" ".join("".join(cell).split()) for cell in row] for row in rows)
     grid = grid_of((row + [""] * (width - len(row)) for row in tidied), width)
     return replace(grid, origin=Origin("workbook"))
@@ -78,5 +84,5 @@ class _Page(HTMLParser):
                 return
             row.append(cell if end > len(table) else [])
             self._cells += 1
-            if len(row) > limits.COLUMNS or self._cells > MOST_CELLS // 20:
-                raise PastLimit("columns", limits.COLUMNS)
+            if self._cells > _MOST_TAGS:
+                raise UnreadableWorkbook("oversized")
