@@ -1,0 +1,41 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from nbbot.commands import table
+
+ROOT = Path(__file__).parents[1]
+README = (ROOT / "README.md").read_text("utf-8")
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def block(language):
+    return re.search(f"```{language}\n(.*?)```", README, re.DOTALL)[1]
+
+
+async def test_the_readmes_conversation_is_real(user):
+    turns = re.findall(r"((?:^> .*\n)+)((?:^(?!> ).*\n)+)", block("text"), re.MULTILINE)
+    assert len(turns) > 1
+    for typed, reply in turns:
+        assert (await user.say(re.sub("(?m)^> ", "", typed))).text == reply.strip()
+
+
+def test_the_readmes_code_prints_what_it_says(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    exec(block("python"), {})
+    assert capsys.readouterr().out.splitlines() == re.findall("# (.*)", block("python"))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_commands_exist(page):
+    text = page.read_text("utf-8")
+    links = re.findall(r"\]\((?!https:)([^)#]+)", text)
+    assert [link for link in links if not (page.parent / link).exists()] == []
+    commands = set(re.findall(r"`/(\w+)[ `@]", text)) - {"newbot"}
+    assert [name for name in commands if table.find(name) is None] == []
+
+
+def test_the_guide_covers_every_command():
+    guide = "".join(page.read_text("utf-8") for page in PAGES)
+    assert [entry.name for entry in table.menu() if f"/{entry.name}" not in guide] == []
