@@ -80,6 +80,11 @@ def number_from_log(log: float, digits: int = 4) -> str:
     return f"{mantissa}×10{superscript(int(exponent))}"
 
 
+def fixed(value: float, places: int) -> str:
+    """That many decimal places, halves rounded up."""
+    return _with_comma(_decimal(value).quantize(Decimal(10) ** -places, ROUND_HALF_UP) + 0)
+
+
 def is_exact(value: float | Fraction, digits: int = 4) -> bool:
     """Whether that many significant digits show the whole of `value`."""
     return len(_decimal(value, digits).normalize().as_tuple().digits) <= digits

@@ -59,7 +59,7 @@ def test_evaluate():
         (["predict", ADMISSION, "a,b,c", "--smoothing", "-1"], "α değeri"),
         (["predict", ADMISSION, "a,b,c", "--kind", "yaş=odd"], "COLUMN=KIND"),
         (["predict", sys.executable, "x"], "osya"),
-        (["evaluate", ADMISSION, "--folds", "1"], "kat"),
+        (["evaluate", ADMISSION, "--folds", "1"], "Kat sayısı"),
         (["serve"], "NBBOT_TOKEN"),
     ],
 )

@@ -26,6 +26,10 @@ def test_numbers(value, written):
     assert turkish.number(value) == written
 
 
+def test_fixed_places():
+    assert [turkish.fixed(x, 3) for x in (13 / 16, 0.75, -1e-9)] == ["0,813", "0,750", "0,000"]
+
+
 def test_numbers_beyond_a_float():
     assert turkish.number_from_log(math.log(2.5) - 1000 * math.log(10)) == "2,5×10⁻¹⁰⁰⁰"
     assert turkish.number_from_log(-math.inf) == "0"

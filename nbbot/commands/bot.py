@@ -12,9 +12,8 @@ from nbbot.commands.dispatch import Dispatch
 from nbbot.commands.gate import Gate
 from nbbot.commands.quiz_runner import QuizRunner
 from nbbot.commands.request import Services
-from nbbot.commands.roster import number_link
+from nbbot.commands.roster import greeting
 from nbbot.views import guidance
-from nbbot.views.roster import greeting
 from storage.errors import StorageError, WriteFailed
 
 
@@ -45,7 +44,7 @@ class Bot:
                 case Vote():
                     await self._quizzes.count(event)
                 case Joined() if await self._gate.serves(event.chat):
-                    return [greeting(services.port.bot_name, number_link(services))]
+                    return [greeting(services)]
                 case Joined():
                     return [guidance.NOT_ALLOWED]
                 case Removed():

@@ -1,15 +1,11 @@
-"""Enrolling in a class, and `/numara`.
-
-See also `groups` (a group's chat, links and teachers), `private` (answering one person) and
-`nbbot.classroom.roster` (who may see whose marks).
-"""
+"""Enrolling in a class, and `/numara`."""
 
 import re
 from dataclasses import replace
 from typing import ClassVar
 
 from nbbot.chat.events import Press
-from nbbot.chat.replies import Button, Replies, Toast
+from nbbot.chat.replies import Button, Replies, Reply, Toast
 from nbbot.classroom.roster import Student, seen, sharing_a_number
 from nbbot.commands.groups import chat_of, enrolled_groups, member_key, note_title
 from nbbot.commands.request import Command, Place, Request, Services, owner_of
@@ -30,20 +26,24 @@ class Identity(Record):
     name: str = ""
 
 
-def number_link(services: Services) -> str:
+def _number_link(services: Services) -> str:
     return services.link("numara")
+
+
+def greeting(services: Services) -> Reply:
+    return views.greeting(services.port.bot_name, _number_link(services))
 
 
 def enrol_buttons(services: Services) -> list[Button]:
     """A row of buttons for a message in the group."""
-    return views.enrol_buttons(number_link(services))
+    return views.enrol_buttons(_number_link(services))
 
 
 async def enrol(request: Request) -> Replies:
     services, document, event = request.services, request.shelf.document, request.event
     if not isinstance(event, Press):
         enrolled = sum(student.enrolled for student in document.all(Student))
-        return [views.invitation(enrolled, number_link(services))]
+        return [views.invitation(enrolled, _number_link(services))]
     await services.index.add(member_key(event.sender.id), document.owner)
     note_title(document, request.chat)
     student = seen(document, event.sender).model_copy(update={"enrolled": True})

@@ -23,7 +23,7 @@ from nbbot.views import guidance
 
 
 def welcome(request: Request) -> Replies:
-    return [guidance.WELCOME]
+    return [roster.greeting(request.services) if request.chat.is_group else guidance.WELCOME]
 
 
 def show_help(request: Request) -> Replies:

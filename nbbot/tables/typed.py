@@ -181,15 +181,22 @@ def _readings(line: str) -> Iterator[tuple[list[str], str]]:
         cuts.append((_split(line, ","), ""))
     if bare != unquoted and ", " in bare and "," not in bare.replace(", ", ""):
         # In `5,92, 190, erkek` the commas with a space separate and the others are decimal.
-        cuts.insert(len(cuts) - 1, ([cell.strip() for cell in line.split(", ")], ""))
+        spaced = [cell.strip() for cell in line.split(", ")]
+        if _commas_are_decimal(spaced):
+            cuts.insert(len(cuts) - 1, (spaced, ""))
     if " " in line and not re.search("[,;|\t]", bare):
         words = _split(_REMARK.sub("\u00a0", " ".join(line.split())), " ")
-        cuts.insert(0, ([word.replace("\u00a0", " ") for word in words], " "))
+        if bare == unquoted or _commas_are_decimal(words):
+            cuts.insert(0, ([word.replace("\u00a0", " ") for word in words], " "))
     for cells, separator in [cut for cut in cuts if len(cut[0]) > 1] or [(_split(line, "\0"), "")]:
         yield cells, separator
         while len(cells) > 1 and not cells[-1]:
             cells = cells[:-1]
             yield cells, separator
+
+
+def _commas_are_decimal(cells: Sequence[str]) -> bool:
+    return all(read_number(cell) is not None for cell in cells if "," in cell)
 
 
 def _split(line: str, separator: str) -> list[str]:

@@ -44,7 +44,7 @@ def share(hits: int, total: int) -> str:
 
 def score(value: float) -> str:
     """Kappa or AUC."""
-    return f"{round(value, 3) + 0:.3f}".replace(".", ",")
+    return turkish.fixed(value, 3)
 
 
 def accuracy(result: Evaluation) -> str:

@@ -116,7 +116,7 @@ WORDINGS = {
         "Bir satır eksik ya da fazla sayılmış", "Satırları bir kez daha saymakta yarar var."
     ),
     Mistake.EXPONENT: Wording(
-        "Virgül ya da üs kaymış", "Rakamlar tutuyor; virgülün yeri ya da onun kuvveti yanlış."
+        "Virgül ya da üs kaymış", "Rakamlar tutuyor; virgülün yeri ya da 10'un kuvveti yanlış."
     ),
     Mistake.LOWER_SCORE: Wording("Skoru küçük olan sınıf seçilmiş", solutions.RULES[Topic.CLASS]),
 }
