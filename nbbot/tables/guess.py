@@ -181,35 +181,54 @@ def _class_position(columns: Sequence[Column], profiles: Sequence[Profile]) -> i
     ]
     if len(written) < 2:
         return len(columns) - 1
-    last, names = profiles[written[-1]], [column.name for column in columns]
-    is_capable = _holds_labels(columns[written[-1]], last)
-    is_called_class = [_CLASS_HEADING.fullmatch(turkish.fold(name)) for name in names]
-    if is_capable and (
-        is_called_class[written[-1]] or (last.values > 1 and not _holds_remarks(last))
-    ):
+    column, last = columns[written[-1]], profiles[written[-1]]
+    if not _holds_labels(column, last):
+        return _class_elsewhere(columns, profiles, written)
+    if _is_called_class(column) or (last.values > 1 and not _holds_remarks(last)):
         return written[-1]
-    capable = [
-        i for i in written if _holds_labels(columns[i], profiles[i]) and _has_groups(profiles[i])
-    ]
-    named = [i for i in capable if is_called_class[i]]
+    named, worded, _ = _possible_classes(columns, profiles, written)
     # A table may have a single class so far, so a constant column gives way only to a name.
-    if is_capable and not named and not _holds_remarks(last):
-        return written[-1]
-    if last.is_numeric and not is_capable:
+    return (named or (worded if _holds_remarks(last) else []) or written)[-1]
+
+
+def _class_elsewhere(
+    columns: Sequence[Column], profiles: Sequence[Profile], written: Sequence[int]
+) -> int:
+    """The class of a table whose last column is a measurement, a text or a name."""
+    last, names = profiles[written[-1]], [column.name for column in columns]
+    named, worded, coded = _possible_classes(columns, profiles, written)
+    if last.is_numeric:
         first = next(i for i in written if i == written[-1] or not _aside(columns, profiles, i))
-        if first in capable:
+        if first in (*worded, *coded):
             return first
         codes = len(last.distinct_numbers)
         if last.all_integers and codes <= min(_MOST_CLASS_CODES, last.filled / 5) and not named:
             return written[-1]
-    elif not is_capable and not named and last.words < 3 and 2 * last.values <= last.filled:
+    elif not named and last.words < 3 and 2 * last.values <= last.filled:
         raise NoClassColumn(names, crowded=names[written[-1]])
     # Away from the ends, a few whole numbers are more often a count than a class.
-    worded = [i for i in capable if not profiles[i].is_numeric and not _holds_remarks(profiles[i])]
-    likely = named or worded or [i for i in capable if profiles[i].values == 2 or i == written[0]]
-    if not likely and not is_capable:
+    likely = named or worded or [i for i in coded if profiles[i].values == 2 or i == written[0]]
+    if not likely:
         raise NoClassColumn(names)
-    return (likely or written)[-1]
+    return likely[-1]
+
+
+def _possible_classes(
+    columns: Sequence[Column], profiles: Sequence[Profile], written: Sequence[int]
+) -> tuple[list[int], list[int], list[int]]:
+    """Of the columns that could be the class: those called so, those of words, those of numbers."""
+    able = [
+        i for i in written if _holds_labels(columns[i], profiles[i]) and _has_groups(profiles[i])
+    ]
+    return (
+        [i for i in able if _is_called_class(columns[i])],
+        [i for i in able if not profiles[i].is_numeric and not _holds_remarks(profiles[i])],
+        [i for i in able if profiles[i].is_numeric],
+    )
+
+
+def _is_called_class(column: Column) -> bool:
+    return _CLASS_HEADING.fullmatch(turkish.fold(column.heading)) is not None
 
 
 def _has_groups(profile: Profile) -> bool:

@@ -145,6 +145,12 @@ def test_a_last_row_may_start_with_a_word_for_a_sum():
     assert len(read(COMMAS + "ortalama,orta,erkek,belki\n").table) == 9
 
 
+def test_a_last_column_that_most_rows_leave_out():
+    reading = read(COMMAS.replace("kabul", "kabul,not").replace("hayır", "hayır,geç geldi", 1))
+    assert contents(reading.table.only([0, 1, 2, 3])) == ADMISSION
+    assert not reading.skipped
+
+
 def test_rows_with_many_gaps_are_rows():
     reading = read(SEMICOLONS + "orta;;;\n;;;evet\n;genç;;\n")
     assert len(reading.table) == 11

@@ -21,6 +21,7 @@ IsHeader = Callable[[Row, Sequence[Row]], bool]
 
 _MOST_TITLE_ROWS = 40
 _MOST_FULL_TITLES = 3
+_ROWS_FOR_A_HABIT = 5
 _CELLS_TO_LOOK_AT = 20_000
 
 
@@ -160,8 +161,7 @@ class _Search:
         beside = filled[outside].any(axis=0)
         counts = inside.sum(axis=0, dtype=np.int16)
         kept = counts > 0
-        # If no row reaches the last heading, that column is only empty.
-        needed = min(positions[-1] + 1, int(widths[frame.body].max(initial=0)))
+        needed = min(positions[-1] + 1, _shortest_whole_row(widths[frame.body]))
         too_many = (widths > width) & filled[width:].any(axis=0)
         too_few = widths < needed
         columns = [self.grid.columns[position] for position in positions]
@@ -199,6 +199,13 @@ def _beside_the_table(filled: Mask, written: Sequence[int], named: Sequence[int]
         return has_names and bool(filled[block][:, rows].any(axis=0).sum() >= 0.7 * rows.sum())
 
     return [int(i) for block in blocks if block is not main and not goes_on(block) for i in block]
+
+
+def _shortest_whole_row(widths: Indexes) -> int:
+    """Where it is the habit of most rows to stop early, the last cells are only empty."""
+    seen = np.bincount(widths, minlength=1)
+    is_habit = seen.max() >= max(_ROWS_FOR_A_HABIT, 0.7 * len(widths))
+    return int(seen.argmax()) if is_habit else len(seen) - 1
 
 
 def _has_a_value(row: Row, below: Sequence[Row]) -> bool:
