@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+import pyarrow as pa
+
 from nbbot.chat.replies import Button, Keyboard, Replies, Reply
 from nbbot.commands.adding import spelling_remarks
 from nbbot.commands.attachments import Upload
@@ -35,6 +37,8 @@ async def create(request: Request) -> Replies:
 
     def work(report: Report) -> Replies:
         reading = _read(upload, UPLOAD, report)
+        # Arrow would keep the parser's memory, on top of what storing and fitting need.
+        pa.default_memory_pool().release_unused()
         dataset = request.shelf.create(upload.name, reading.table, options_of(reading))
         report(0.9)
         return _introduced(upload, reading, dataset)

@@ -16,6 +16,7 @@ Row = Sequence[str]
 
 _CELLS_TO_LOOK_AT = 6000
 _COLUMNS_TO_LOOK_AT = 40
+_CELLS_TO_READ_AS_NUMBERS = 24
 _CONVINCING_ODDS = 3.0
 _USUAL_HEADING = re.compile(
     r"sinif|class|etiket|label|hedef|target|sonuc|karar|kategori|category|cinsiyet|gender|sex"
@@ -69,21 +70,24 @@ def _are_numbered_headings(first: Row, below: Sequence[Row]) -> bool:
 
 def _odds(cell: str, column: Sequence[str], numbered: bool) -> float:
     """How much likelier this cell is as a heading than as a value."""
-    values: Counter[str] = Counter()
-    for value, count in Counter(column).items():
-        if not is_blank(value):
-            values[turkish.fold(value[:200])] += count
-    if is_blank(cell) or not values:
+    filled = [value for value in column if not is_blank(value)]
+    if is_blank(cell) or not filled:
         return 1
-    rows, folded = values.total(), turkish.fold(cell[:200])
     if read_number(cell) is not None:
         return 5 if numbered else 0.02
-    if folded in values:
-        return 0.03
+    folded = turkish.fold(cell[:200])
     usual = 50 if _USUAL_HEADING.fullmatch(folded) else 1
-    if sum(n for value, n in values.items() if read_number(value) is not None) > 0.8 * rows:
+    some = filled[:_CELLS_TO_READ_AS_NUMBERS]
+    if cell not in filled and sum(read_number(value) is not None for value in some) > 0.8 * len(
+        some
+    ):
         mistyped_number = sum(map(str.isdigit, folded)) > len(folded) / 2
         return 1 if mistyped_number else 100 * usual
+    rows, values = len(filled), Counter[str]()
+    for value, count in Counter(filled).items():
+        values[turkish.fold(value[:200])] += count
+    if folded in values:
+        return 0.03
     if len(folded.split()) <= 2 and fmean(len(value.split()) for value in values) >= 4:
         return 2.5 * usual
     # Good-Turing: a new value is about as likely as the values that occur once.

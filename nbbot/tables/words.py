@@ -1,10 +1,10 @@
 """The words of a text column."""
 
 import re
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbbot.tables.cells import Cells, Indexes
@@ -29,16 +29,17 @@ def words_in(text: str) -> list[str]:
 
 def words_of(cells: Cells) -> Words:
     """Arrow cuts at spaces; only the distinct pieces, which are far fewer, go through Python."""
+    pieces, first_pieces = _pieces(cells)
+    inside = pa.array(map(words_in, Cells(pieces.dictionary).to_list()), pa.list_(pa.string()))
+    spellings, codes, _ = Cells(inside.flatten()).distinct
+    words = pa.ListArray.from_arrays(inside.offsets, codes).take(pieces.indices)
+    counts = np.diff(words.offsets.to_numpy()[first_pieces])
+    rows = np.repeat(np.arange(len(cells), dtype=np.int32), counts)
+    return Words(spellings, words.flatten().to_numpy(), rows)
+
+
+def _pieces(cells: Cells) -> tuple[pa.DictionaryArray, Indexes]:
+    """What stands between the spaces, and where each row's pieces start and the last one's end."""
     cut = pc.ascii_split_whitespace(cells.array)
-    pieces = cut.flatten().dictionary_encode()
-    piece_codes = pieces.indices.to_numpy()
-    piece_rows = np.repeat(np.arange(len(cells), dtype=np.int32), np.diff(cut.offsets.to_numpy()))
-    inside = [words_in(piece) for piece in Cells(pieces.dictionary).to_list()]
-    spellings, inner_codes, _ = Cells.of(list(chain.from_iterable(inside))).distinct
-    sizes = np.fromiter(map(len, inside), np.int32, len(inside))
-    firsts = np.cumsum(sizes, dtype=np.int32) - sizes
-    repeats = sizes[piece_codes]
-    shifts = firsts[piece_codes] - (np.cumsum(repeats, dtype=np.int32) - repeats)
-    positions = np.repeat(shifts, repeats)
-    positions += np.arange(len(positions), dtype=np.int32)
-    return Words(spellings, inner_codes[positions], np.repeat(piece_rows, repeats))
+    offsets = cut.offsets.to_numpy()
+    return cut.flatten().dictionary_encode(), offsets - offsets[0]
