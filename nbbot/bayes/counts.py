@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -13,6 +12,7 @@ from nbbot.bayes.explanation import Omission, Term
 from nbbot.bayes.groups import Groups, Parts
 from nbbot.bayes.options import Options
 from nbbot.bayes.tally import Counts, log_shares
+from nbbot.lazy import lazy
 from nbbot.tables.cells import Cells, Floats, Indexes
 from nbbot.tables.errors import AmbiguousValue
 from nbbot.tables.schema import Column
@@ -59,7 +59,7 @@ class CountedFeature:
                     found[i] = self.values.code(known.labels[match])
         return found
 
-    @cached_property
+    @lazy
     def _lookalikes(self) -> dict[int, list[int]]:
         """The values that only Turkish letters tell apart, each with its whole family."""
         text = turkish.lower("\n".join(self.values.labels))

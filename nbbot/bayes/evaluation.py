@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from nbbot.bayes.model import NaiveBayes, TooFewClasses, classes_of
 from nbbot.bayes.options import BOOK, Options, Smoothing
 from nbbot.bayes.predictions import UNDECIDED, labels_of
 from nbbot.errors import InputError
+from nbbot.lazy import lazy
 from nbbot.tables.cells import Floats, Indexes
 from nbbot.tables.schema import Kind
 from nbbot.tables.table import Table
@@ -49,7 +49,7 @@ class Evaluation:
     """log(the predicted class's score / the runner-up's)."""
     is_tuned: bool
 
-    @cached_property
+    @lazy
     def choice(self) -> tuning.Choice:
         """What the search for a tuning chooses when it is given every row."""
         return tuning.search(self.table, self.options)
@@ -67,7 +67,7 @@ class Evaluation:
     def size(self) -> int:
         return len(self.rows)
 
-    @cached_property
+    @lazy
     def actual(self) -> Indexes:
         return self.table.class_codes[self.rows]
 
@@ -76,11 +76,11 @@ class Evaluation:
         """The prediction for each of `rows`."""
         return labels_of(self.predicted, self.classes)
 
-    @cached_property
+    @lazy
     def is_correct(self) -> np.ndarray:
         return np.asarray(self.actual == self.predicted)
 
-    @cached_property
+    @lazy
     def correct(self) -> int:
         return int(np.count_nonzero(self.is_correct))
 
@@ -92,7 +92,7 @@ class Evaluation:
     def interval(self) -> tuple[float, float]:
         return wilson_interval(self.correct, self.size)
 
-    @cached_property
+    @lazy
     def confusion(self) -> Indexes:
         """By actual class and predicted class; a last column holds the undecided rows."""
         width = len(self.classes) + 1
@@ -105,7 +105,7 @@ class Evaluation:
     def undecided(self) -> int:
         return int(self.confusion[:, -1].sum())
 
-    @cached_property
+    @lazy
     def by_class(self) -> list[ClassScores]:
         matrix = self.confusion
         counts = (matrix.diagonal(), matrix.sum(axis=0), matrix.sum(axis=1))
@@ -134,7 +134,7 @@ class Evaluation:
         """The class that the ROC curve looks for: the rarer one."""
         return min(self.by_class, key=lambda scores: scores.actual)
 
-    @cached_property
+    @lazy
     def roc(self) -> Roc | None:
         """For two classes, both of which were tested."""
         if len(self.classes) != 2 or not self.positive.actual:

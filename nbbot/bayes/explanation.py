@@ -4,10 +4,10 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Literal, NamedTuple, TypeVar
 
 from nbbot.bayes.options import Options
+from nbbot.lazy import lazy
 from nbbot.tables.cells import Floats
 
 Scores = TypeVar("Scores", float, Floats)
@@ -122,7 +122,7 @@ class Explanation:
     dropped: Sequence[str] = ()
     """The columns whose weight is 0."""
 
-    @cached_property
+    @lazy
     def log_scores(self) -> list[float]:
         powers = [(term.factors, float(term.exponent)) for term in self.terms]
         return [
@@ -130,12 +130,12 @@ class Explanation:
             for c, prior in enumerate(self.priors)
         ]
 
-    @cached_property
+    @lazy
     def is_exact(self) -> bool:
         """Whether the scores are fractions: no density and no weight takes part."""
         return all(isinstance(term.factors[0], Ratio) and term.weight == 1 for term in self.terms)
 
-    @cached_property
+    @lazy
     def scores(self) -> dict[str, Fraction | float]:
         """P(X|C) × P(C). A float may run out to 0 or infinity where `log_scores` does not."""
         if self.is_exact:
@@ -143,7 +143,7 @@ class Explanation:
         floats = (math.exp(log) if log < 709 else math.inf for log in self.log_scores)
         return dict(zip(self.classes, floats, strict=True))
 
-    @cached_property
+    @lazy
     def posterior(self) -> dict[str, float]:
         """P(C|X); all zero if every score is."""
         if not self.winners:
@@ -152,7 +152,7 @@ class Explanation:
         total = math.fsum(weights)
         return {name: weight / total for name, weight in zip(self.classes, weights, strict=True)}
 
-    @cached_property
+    @lazy
     def winners(self) -> list[str]:
         """The classes with the highest score: several on a tie, none if every score is zero."""
         return [
@@ -168,7 +168,7 @@ class Explanation:
         logs = zip(self.classes, self.log_scores, strict=True)
         return [name for name, log in logs if log == -math.inf]
 
-    @cached_property
+    @lazy
     def _margins(self) -> list[float]:
         """Each log score less the highest, exactly 0 for the winners."""
         top = max(self.log_scores)

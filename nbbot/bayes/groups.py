@@ -1,10 +1,10 @@
 """Rows divided into groups, such as classes."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from nbbot.lazy import lazy
 from nbbot.tables.cells import Indexes
 
 
@@ -16,11 +16,11 @@ class Groups:
     """Each row's group."""
     count: int
 
-    @cached_property
+    @lazy
     def sizes(self) -> Indexes:
         return np.bincount(self.codes, minlength=self.count)
 
-    @cached_property
+    @lazy
     def order(self) -> Indexes | slice:
         """Indexes the rows group by group."""
         if (self.codes[1:] >= self.codes[:-1]).all():
@@ -44,11 +44,11 @@ class Parts:
     edges: list[int]
     """Where each part begins, and then where the last one ends."""
 
-    @cached_property
+    @lazy
     def slices(self) -> list[slice]:
         return list(map(slice, self.edges, self.edges[1:]))
 
-    @cached_property
+    @lazy
     def by_class(self) -> Groups:
         """A group for each class within each part."""
         firsts = np.arange(len(self.slices)) * self.classes.count

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -13,6 +12,7 @@ from nbbot.bayes.groups import Groups
 from nbbot.bayes.normal import NumericFeature, read_query_number
 from nbbot.bayes.options import Options
 from nbbot.bayes.tally import Counts
+from nbbot.lazy import lazy
 from nbbot.tables.cells import Cells, Floats, Indexes
 from nbbot.tables.schema import Column
 from nbbot.tables.values import MISSING, tidy
@@ -43,7 +43,7 @@ class IntervalFeature:
     def size(self) -> int:
         return len(self.cuts) + 1
 
-    @cached_property
+    @lazy
     def intervals(self) -> list[Interval]:
         ends = [-math.inf, *self.cuts.tolist(), math.inf]
         return list(map(Interval, ends, ends[1:]))

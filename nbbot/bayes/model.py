@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -17,6 +16,7 @@ from nbbot.bayes.options import BOOK, Options, Smoothing
 from nbbot.bayes.predictions import Predictions
 from nbbot.bayes.text import TextFeature
 from nbbot.errors import InputError
+from nbbot.lazy import lazy
 from nbbot.tables.cells import Cells, Floats
 from nbbot.tables.errors import AmbiguousValue, NotANumber, WrongWidth
 from nbbot.tables.matching import attribute_cells
@@ -112,7 +112,7 @@ class NaiveBayes:
         counts[: len(self.class_counts)] += np.array(self.class_counts, int)
         return NaiveBayes(self.schema, names, counts.tolist(), features, self.options, dependences)
 
-    @cached_property
+    @lazy
     def untuned(self) -> "NaiveBayes":
         """The textbook's model of the same rows."""
         if not self.schema.is_tuned:
@@ -194,7 +194,7 @@ class NaiveBayes:
         if len(self.classes) < 2:
             raise TooFewClasses(self.classes.labels)
 
-    @cached_property
+    @lazy
     def _weights(self) -> list[float]:
         return [float(feature.column.tuning.weight) for feature in self.features]
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,6 +11,7 @@ from nbbot.bayes.explanation import FARTHEST, Density, Omission, Term, VarianceS
 from nbbot.bayes.groups import Groups, Parts
 from nbbot.bayes.moments import Moments
 from nbbot.bayes.options import Options
+from nbbot.lazy import lazy
 from nbbot.tables.cells import Cells, Floats, Indexes
 from nbbot.tables.errors import NotANumber
 from nbbot.tables.numbers import OTHER_MARK, is_blank, read_number
@@ -118,7 +118,7 @@ class NumericFeature:
             self._bells[options.variance] = bells(self.moments, options)
         return self._bells[options.variance]
 
-    @cached_property
+    @lazy
     def bounds(self) -> tuple[float, float]:
         """The lowest and the highest value."""
         low, high = min(self.moments.low.tolist()), max(self.moments.high.tolist())

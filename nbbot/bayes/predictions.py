@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from nbbot.bayes.explanation import Explanation, too_close_to_call
 from nbbot.bayes.options import Options
+from nbbot.lazy import lazy
 from nbbot.tables.cells import Floats, Indexes
 
 UNDECIDED = -1
@@ -45,7 +45,7 @@ class Predictions:
     def labels(self) -> list[str | None]:
         return labels_of(self.codes, self.classes)
 
-    @cached_property
+    @lazy
     def posteriors(self) -> Floats:
         """By class and row."""
         posteriors = np.empty((len(self.classes), self.size))
@@ -68,7 +68,7 @@ class Predictions:
                 top = scores.max(axis=0)
             yield rows, scores, top
 
-    @cached_property
+    @lazy
     def _decisions(self) -> tuple[Indexes, Floats, dict[int, Explanation]]:
         codes, leads = np.empty(self.size, np.int16), np.empty(self.size)
         far_out: dict[int, Explanation] = {}

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
 from nbbot.bayes.explanation import Ratio
 from nbbot.bayes.groups import Groups
+from nbbot.lazy import lazy
 from nbbot.tables.cells import Floats, Indexes
 
 # A full table of classes by values is quickest, while it is small or not too empty.
@@ -46,17 +46,17 @@ class Counts:
         amounts = np.bincount(pairs)[classes.count :]
         return cls(classes.count, size, pairs := amounts.nonzero()[0], amounts[pairs])
 
-    @cached_property
+    @lazy
     def totals(self) -> Indexes:
         """By class."""
         return np.bincount(self.pairs % self.classes, self.amounts, self.classes).astype(int)
 
-    @cached_property
+    @lazy
     def frequencies(self) -> Indexes:
         """By value; a last 0 serves MISSING."""
         return np.bincount(self.pairs // self.classes, self.amounts, self.size + 1).astype(int)
 
-    @cached_property
+    @lazy
     def k(self) -> int:
         """The number of values that occur."""
         return int(np.count_nonzero(self.frequencies))
@@ -115,7 +115,7 @@ class Counts:
         amounts[self.pairs.searchsorted(part.pairs)] -= part.amounts
         return Counts(self.classes, self.size, self.pairs, amounts)
 
-    @cached_property
+    @lazy
     def _table(self) -> Indexes | None:
         """By class and value, with a last column for MISSING; None if it would be wasteful."""
         room = min(_LARGEST_TABLE, _SMALL_TABLE + _MOST_ZEROS_FOR_A_COUNT * len(self.pairs))

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 from weakref import WeakKeyDictionary
 
@@ -14,6 +13,7 @@ from nbbot.bayes.explanation import Omission, Term
 from nbbot.bayes.groups import Groups, Parts
 from nbbot.bayes.options import Options
 from nbbot.bayes.tally import Counts, log_shares, spans
+from nbbot.lazy import lazy
 from nbbot.tables.cells import Cells, Floats, Indexes
 from nbbot.tables.schema import Column
 from nbbot.tables.values import MISSING, Vocabulary
@@ -47,7 +47,7 @@ class Texts:
         sizes = self.sizes[rows]
         return Texts(self.codes[spans(self.starts[rows], sizes)], np.append(0, np.cumsum(sizes)))
 
-    @cached_property
+    @lazy
     def sizes(self) -> Indexes:
         return np.diff(self.starts)
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple
 
 from nbbot.bayes.explanation import Density, Explanation, Ratio
 from nbbot.bayes.model import NaiveBayes
 from nbbot.bayes.options import Options
 from nbbot.classroom.posed import Topic
+from nbbot.lazy import lazy
 
 ABOUT_THE_INSTANCE = (Topic.SCORE, Topic.POSTERIOR, Topic.CLASS)
 ABOUT_A_CURVE = (Topic.MEAN, Topic.VARIANCE, Topic.DENSITY)
@@ -33,7 +33,7 @@ class Problem:
     model: NaiveBayes
     values: Sequence[str]
 
-    @cached_property
+    @lazy
     def working(self) -> Explanation:
         return self.model.explain(self.values)
 

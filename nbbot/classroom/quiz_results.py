@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from nbbot.classroom.posed import PosedQuestion, Topic
 from nbbot.classroom.quiz import Answer, Archive, Finished, Quiz, Sitting, Votes
+from nbbot.lazy import lazy
 from storage.document import Document
 
 
@@ -19,7 +19,7 @@ class Outcome:
     choices: dict[int, int]
     voided: bool
 
-    @cached_property
+    @lazy
     def right(self) -> list[int]:
         return [user for user, option in self.choices.items() if option == self.question.key]
 
@@ -39,7 +39,7 @@ class Results:
     def counted(self) -> list[Outcome]:
         return [outcome for outcome in self.outcomes if not outcome.voided]
 
-    @cached_property
+    @lazy
     def points(self) -> Counter[int]:
         """Everyone who answered anything, also with no points."""
         points = Counter({user: 0 for outcome in self.outcomes for user in outcome.choices})

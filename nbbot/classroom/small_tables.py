@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from random import Random
 from typing import Literal
 
@@ -14,6 +13,7 @@ from nbbot.bayes.model import NaiveBayes, TooFewClasses
 from nbbot.bayes.options import BOOK
 from nbbot.classroom.problem import Problem
 from nbbot.errors import InputError
+from nbbot.lazy import lazy
 from nbbot.tables.cells import Cells, Indexes
 from nbbot.tables.schema import Column, Kind, Schema
 from nbbot.tables.table import Row, Table
@@ -47,7 +47,7 @@ class SmallTable:
     """For each attribute."""
     origin: Origin
 
-    @cached_property
+    @lazy
     def model(self) -> NaiveBayes:
         kinds = [
             Kind.NUMERIC if numeric else Kind.CATEGORICAL for numeric in (*self.numeric, False)
@@ -101,7 +101,7 @@ class Case:
     values: Row
     laplace: bool = False
 
-    @cached_property
+    @lazy
     def problem(self) -> Problem:
         return self.table.problem(self.values, laplace=self.laplace)
 

@@ -82,7 +82,14 @@ def _write(document: Document, table: Table) -> Segment:
 
     columns = pa.table({str(i): cells.array for i, cells in enumerate(table.cells)})
     sink = pa.BufferOutputStream()
-    pq.write_table(columns, sink, write_statistics=False, write_page_checksum=True)
+    # The small limit makes Parquet give up early on a dictionary of measurements.
+    pq.write_table(
+        columns,
+        sink,
+        write_statistics=False,
+        write_page_checksum=True,
+        dictionary_pagesize_limit=16_384,
+    )
     file = document.write_blob(sink.getvalue().to_pybytes(), ".parquet")
     return Segment(file=file, rows=len(table), text_bytes=text_bytes(table))
 

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from nbbot.lazy import lazy
 from nbbot.tables.arrays import raw
-from nbbot.tables.lazy import lazy
 from nbbot.tables.numbers import Mark, find_blanks, read_column, read_number
 
 Indexes = NDArray[np.integer]

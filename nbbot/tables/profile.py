@@ -6,9 +6,9 @@ from statistics import fmean
 
 import numpy as np
 
+from nbbot.lazy import lazy
 from nbbot.tables.arrays import matching
 from nbbot.tables.cells import Cells, Floats
-from nbbot.tables.lazy import lazy
 from nbbot.tables.numbers import Mark, is_blank, read_number
 from nbbot.tables.values import Vocabulary, is_missing
 

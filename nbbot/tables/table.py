@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from nbbot import limits
 from nbbot.errors import PastLimit
+from nbbot.lazy import lazy
 from nbbot.tables.cells import Cells, Indexes
 from nbbot.tables.errors import WrongWidth
 from nbbot.tables.guess import guess_schema
@@ -88,13 +88,13 @@ class Table:
     def without_asides(self) -> "Table":
         return self.only(sorted([*self.schema.attributes, self.schema.target]))
 
-    @cached_property
+    @lazy
     def classes(self) -> Vocabulary:
         return Vocabulary.of(
             self.cells[self.schema.target], self.schema.class_column.case_sensitive
         )
 
-    @cached_property
+    @lazy
     def class_codes(self) -> Indexes:
         """Each row's position in `classes`, or MISSING."""
         return self.classes.codes(self.cells[self.schema.target])

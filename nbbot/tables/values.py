@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from nbbot import turkish
+from nbbot.lazy import lazy
 from nbbot.tables.cells import Cells, Indexes
-from nbbot.tables.lazy import lazy
 from nbbot.tables.numbers import BLANKS, read_number
 
 MISSING = -1

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from nbbot import turkish
+from nbbot.lazy import lazy
 from nbbot.tables.arrays import Mask, as_mask
 from nbbot.tables.cells import Cells, Indexes
-from nbbot.tables.lazy import lazy
 from nbbot.tables.numbers import is_blank, read_number
 
 _LAST_ROWS = 60

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -19,6 +18,7 @@ from nbbot.bayes.normal import NumericFeature, log_densities
 from nbbot.bayes.reasons import ranking
 from nbbot.bayes.text import TextFeature
 from nbbot.chat.replies import File
+from nbbot.lazy import lazy
 from nbbot.tables.cells import Floats
 from nbbot.views import figures
 from nbbot.views.charts import canvas
@@ -73,7 +73,7 @@ class _Panels:
     model: NaiveBayes
     working: Explanation | None
 
-    @cached_property
+    @lazy
     def shown(self) -> list[int]:
         counts = self.model.class_counts
         largest = sorted(range(len(counts)), key=lambda c: -counts[c])
