@@ -8,11 +8,13 @@ from typing import ClassVar, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from storage.database import Fields
+from storage.database import FILE_NAME, Fields
 from storage.errors import Damaged, WriteFailed
 from storage.files import make_private_folder, write_atomically
 
 BLOBS_FIELD = "_blobs"
+FIRST_WRITE = "first-write"
+"""Marks a folder whose files may lack a database because none was ever saved."""
 
 
 class Record(BaseModel):
@@ -96,6 +98,8 @@ class Document:
         name = secrets.token_hex(8) + suffix
         try:
             make_private_folder(self._folder)
+            if not (self._folder / FILE_NAME).exists():
+                write_atomically(self._folder / FIRST_WRITE, b"")
             write_atomically(self._folder / name, content)
         except OSError as error:
             raise WriteFailed(self.owner) from error

@@ -6,8 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from storage import database
-from storage.document import Entry, Tables, blobs_in
+from storage.document import FIRST_WRITE, Entry, Tables, blobs_in
 from storage.errors import Damaged, WriteFailed
+from storage.files import TEMPORARY_SUFFIX
 
 # More than a front end ever holds unconfirmed for one chat.
 _REMEMBERED_UPDATES = 20_000
@@ -18,6 +19,10 @@ def read_tables(folder: Path) -> tuple[Tables, list[int], bytes]:
     try:
         content = (folder / database.FILE_NAME).read_bytes()
     except FileNotFoundError:
+        # Files with no database mean that somebody has moved it, and they must not be swept.
+        left = {path.name for path in folder.glob("*") if path.suffix != TEMPORARY_SUFFIX}
+        if left and left.isdisjoint({FIRST_WRITE, database.FILE_NAME}):
+            raise Damaged(folder.name) from None
         return {}, [], b""
     except OSError as error:
         raise Damaged(folder.name) from error
@@ -45,7 +50,8 @@ class Owner:
         self.size = len(content)
         if self.folder.is_dir():
             named = {database.FILE_NAME, *blobs_in(self.durable)}
-            self.delete_files({path.name for path in self.folder.iterdir()} - named)
+            left = {path.name for path in self.folder.iterdir()} - named
+            self.delete_files(sorted(left, key=FIRST_WRITE.__eq__))
 
     def remember(self, update_id: int) -> None:
         self.handled[update_id] = None
@@ -88,7 +94,7 @@ class Owner:
             name: [e.fields for e in table.values()] for name, table in tables.items() if table
         }
         size = database.save(self.folder, records, handled)
-        self.delete_files(blobs_in(self.durable) - blobs_in(tables))
+        self.delete_files(blobs_in(self.durable) - blobs_in(tables) if self.size else [FIRST_WRITE])
         return size
 
     def _roll_back(self, waiting: "list[asyncio.Future[None]]", cause: Exception) -> None:

@@ -96,22 +96,29 @@ class Quizzing:
 class Studying:
     """Students who enrol, open the homework and type a few answers, one after another."""
 
-    def __init__(self, telegram, group, announcement):
+    def __init__(self, telegram, group, announcement, chance):
+        self.chance = chance
         self.telegram, self.group, self.announcement = telegram, group, announcement
         self.typed, self.student = {}, None
 
     def act(self):
-        if self.student is None or len(self.typed[self.student.id]) == 6:
+        # A kill may have swallowed the reply that this one is waiting for.
+        if (
+            self.student is None
+            or len(self.typed[self.student.id]) == 6
+            or self.chance.random() < 0.05
+        ):
             self._arrive()
-        elif self.enrolled.done():
+        elif self.enrolled.done() and not self.has_opened:
+            self.has_opened = bool(self.student.say("/odev"))
+        else:
             typed = self.typed[self.student.id]
-            if not typed:
-                self.student.say("/odev")
-            typed.append(f"{100 + len(typed)}/997")
-            self.student.say(typed[-1])
+            if any(f"· {len(typed) + 1}/" in text for text in self.student.chat.texts):
+                typed.append(f"{100 + len(typed)}/997")
+                self.student.say(typed[-1])
 
     def _arrive(self):
-        self.student = self.telegram.user()
+        self.student, self.has_opened = self.telegram.user(), False
         self.typed[self.student.id] = []
         self.enrolled = self.student.press("Sınıfa katıl", message=self.announcement)
 
@@ -119,7 +126,7 @@ class Studying:
         document = store.read(owner_of(self.group.id))
         attempts = attempts_at(document, document.all(Homework)[0])
         found = {user: [answer.typed for answer in a.answers] for user, a in attempts.items()}
-        assert found == {user: typed for user, typed in self.typed.items() if typed}
+        assert all(found.get(user, []) == typed for user, typed in self.typed.items())
         return sum(map(len, found.values()))
 
 
@@ -130,7 +137,9 @@ async def run(folder, seed, kills):
         writers = [Writer(telegram.user(), chance) for _ in range(5)]
         quizzing = Quizzing(telegram, chance)
         quizzing.teacher.say("/odev 2 gün", quizzing.group)
-        studying = Studying(telegram, quizzing.group, await quizzing.group.reply("Son teslim"))
+        studying = Studying(
+            telegram, quizzing.group, await quizzing.group.reply("Son teslim"), chance
+        )
         for _ in range(kills):
             for _ in range(chance.randrange(1, 40)):
                 chance.choice([*writers, *[quizzing, studying] * 2]).act()

@@ -16,7 +16,7 @@ from nbbot.lazy import lazy
 from nbbot.tables.cells import Cells, Floats, Indexes
 from nbbot.tables.errors import AmbiguousValue
 from nbbot.tables.schema import Column
-from nbbot.tables.values import MISSING, Vocabulary, is_missing, tidy
+from nbbot.tables.values import CLOSING_MARKS, MISSING, Vocabulary, is_missing, tidy
 
 _LARGEST_FAMILY = 32
 
@@ -61,9 +61,10 @@ class CountedFeature:
 
     @lazy
     def _lookalikes(self) -> dict[int, list[int]]:
-        """The values that only Turkish letters tell apart, each with its whole family."""
+        """The values that are `loosely` the same, each with its whole family."""
         text = turkish.lower("\n".join(self.values.labels))
-        if self.column.case_sensitive or text.isascii():
+        text, closed = CLOSING_MARKS.subn("", text) if any(s in text for s in ".?!") else (text, 0)
+        if self.column.case_sensitive or (text.isascii() and not closed):
             return {}
         # Far quicker on a large vocabulary than translating it.
         for letter in set(text):

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-# Clients split a paste near Telegram's 4,096 characters, so a text this long may be a part.
+MESSAGE_CHARACTERS = 4096
+# Clients split a paste near that limit, so a text this long may be a part.
 PASTE_PART_CHARACTERS = 3700
 
 
@@ -12,6 +13,8 @@ class Person:
     id: int
     name: str
     username: str | None = None
+    is_anonymous_admin: bool = False
+    """Known only in a list of a group's admins."""
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ class Priority(Enum):
     """A quiz's own messages: sent first, from a share of the budget that others cannot use."""
     NORMAL = auto()
     EXPENDABLE = auto()
-    """Dropped when a group has a long queue: answers to members' reading commands."""
+    """Answers to members' reading commands: sent last, and dropped by a long queue or a poll."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from nbbot.classroom import homework
 from nbbot.classroom.homework import Attempt, Homework
-from nbbot.classroom.quiz import Answer, Finished
+from nbbot.classroom.quiz import Answer, Finished, Quiz
 from nbbot.classroom.quiz_results import Results, all_results, erase_answers
 from nbbot.classroom.roster import Student, Teacher
 from storage.document import Document
@@ -43,4 +43,4 @@ def erase_student(document: Document, user_id: int) -> None:
 
 def erase_class(document: Document) -> None:
     homework.erase_all(document)
-    document.clear(Student, Answer, Finished, Teacher)
+    document.clear(Student, Answer, Quiz, Finished, Teacher)

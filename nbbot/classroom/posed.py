@@ -1,4 +1,4 @@
-"""A question as the class sees it. It is stored in words, so a grade never depends on later code."""
+"""A question as the class sees it: in words, so that a grade never depends on later code."""
 
 from enum import StrEnum
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel
 
@@ -41,6 +41,9 @@ class Sitting(Record):
     """The poll of each question asked so far."""
     voided: frozenset[int] = frozenset()
 
+    def changed(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
 
 class Quiz(Sitting):
     """The one that is running."""
@@ -53,13 +56,23 @@ class Quiz(Sitting):
     deadline: float = 0
     posted_tables: int = 0
     """How many of the questions have had their table posted."""
+    poll_chat: int = 0
     poll_message: int = 0
     hurried: bool = False
     ending: bool = False
 
     @property
-    def is_open(self) -> bool:
-        return self.phase in (Phase.ASKING, Phase.OPEN)
+    def hides_answers(self) -> bool:
+        """Also before the first poll, and throughout if graded: an answer would stay on screen."""
+        if self.is_over:
+            return False
+        return self.phase in (Phase.ASKING, Phase.OPEN) or self.graded or not self.polls
+
+    @property
+    def is_over(self) -> bool:
+        """Whether only the final results are left to post."""
+        is_between = self.phase in (Phase.WAITING, Phase.ASKING)
+        return is_between and (self.ending or len(self.polls) == len(self.questions))
 
     @property
     def closed_questions(self) -> int:
@@ -75,8 +88,10 @@ class Quiz(Sitting):
         return self.deadline - now
 
     def opened(self, poll_id: str, message_id: int, deadline: float) -> "Quiz":
-        changes = {"polls": (*self.polls, poll_id), "poll_message": message_id}
-        return self.model_copy(update={**changes, "phase": Phase.OPEN, "deadline": deadline})
+        polls = (*self.polls, poll_id)
+        return self.changed(
+            polls=polls, poll_message=message_id, phase=Phase.OPEN, deadline=deadline
+        )
 
     def needs_table(self, position: int) -> bool:
         if position >= len(self.questions):

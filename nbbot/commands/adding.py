@@ -6,10 +6,11 @@ from itertools import islice
 
 from nbbot.bayes.counts import CategoricalFeature
 from nbbot.bayes.model import NaiveBayes
-from nbbot.chat.events import PASTE_PART_CHARACTERS, Message
+from nbbot.chat.events import MESSAGE_CHARACTERS, PASTE_PART_CHARACTERS, Message
+from nbbot.chat.markup import length
 from nbbot.chat.replies import Button, Replies, Reply
 from nbbot.commands.request import Access, Command, Request
-from nbbot.commands.samples import row_example
+from nbbot.commands.samples import PLAIN_ROW, row_example
 from nbbot.datasets import spelling
 from nbbot.datasets.records import Author, Dataset
 from nbbot.datasets.shelf import schema_of
@@ -21,10 +22,12 @@ from nbbot.tables.typed import split_lines
 from nbbot.tables.values import tidy
 from nbbot.views import adding as views
 from nbbot.views import columns
+from nbbot.views.dataset import undo_button
 from nbbot.views.errors import BadArguments, Refusal
 
 _MOST_DOUBTS = 3
 _MOST_ANSWERS = 10
+_ROWS_TO_BE_SURPRISED = 6
 _ROWS_TO_JUDGE_A_HEADER = range(3, 13)
 
 
@@ -32,9 +35,12 @@ def add(request: Request, author: Author | None = None) -> Replies:
     """With an `author`, a member of a class adds rows, and may do nothing else."""
     shelf, before = request.shelf, request.current
     if not request.arguments:
-        return [views.usage(row_example(request) if before and before.length else ADD.examples[0])]
-    if _may_be_cut(request) and request.chat.is_group:
-        raise Refusal(views.TOO_LONG_FOR_A_GROUP)
+        request.prompt_for("/ekle")
+        return [views.usage(row_example(request))]
+    last_part = _last_part_length(request)
+    may_be_cut = last_part >= PASTE_PART_CHARACTERS
+    if last_part >= MESSAGE_CHARACTERS - 1 or (may_be_cut and request.chat.is_group):
+        raise Refusal(views.CUT_SHORT)
     known = before.layout if before else None
     batch = read_batch(request.arguments, known, before.rows[:200] if before else ())
     if author is not None and known not in (None, batch.schema):
@@ -43,6 +49,7 @@ def add(request: Request, author: Author | None = None) -> Replies:
     if not rows:
         return _without_rows(request, batch)
     more = Table.of(batch.schema, rows)
+    surprises = _surprises(shelf.model(before), rows) if before and before.size else []
     if before is None:
         after = shelf.create("", more.guessed(insist=False))
     else:
@@ -50,9 +57,11 @@ def add(request: Request, author: Author | None = None) -> Replies:
     model = shelf.model(after)
     batch.require_numbers(model.schema)
     notes, buttons = _remarks(before, after, model, Table(model.schema, more.cells))
+    if surprises and not buttons:
+        notes, buttons = [*notes, *surprises], undo_button(after)
     if batch.questions and len(model.classes) > 1:
         notes.append(answers(model, batch.questions))
-    if _may_be_cut(request):
+    if may_be_cut:
         notes.append(views.MAY_BE_CUT)
     return [views.added(after, model, rows, notes, buttons)]
 
@@ -123,11 +132,26 @@ def _without_rows(request: Request, batch: Batch) -> Replies:
     return [views.header_only(dataset, batch.schema)]
 
 
-def _may_be_cut(request: Request) -> bool:
-    """Whether the last part that arrived is long enough to have had another after it."""
+def _last_part_length(request: Request) -> int:
+    """A long last part may have had another after it, which never arrived."""
     if not isinstance(message := request.event, Message):
-        return False
-    return len((message.text, *message.continuations)[-1]) >= PASTE_PART_CHARACTERS
+        return 0
+    return length((message.text, *message.continuations)[-1])
+
+
+def _surprises(before: NaiveBayes, rows: Sequence[Row]) -> list[str]:
+    """A new class or a number far from the others often means that the values have shifted."""
+    if before.size < _ROWS_TO_BE_SURPRISED or len(before.classes) < 2:
+        return []
+    schema, rows = before.schema, rows[:_MOST_ANSWERS]
+    labels = dict.fromkeys(row[schema.target] for row in rows)
+    far = [
+        term
+        for row in rows
+        for term in before.explain(before.readable([row[i] for i in schema.attributes])).terms
+        if term.far_outside
+    ]
+    return views.surprises([label for label in labels if not before.classes.matches(label)], far)
 
 
 def settle_spelling(request: Request) -> Replies:
@@ -148,7 +172,7 @@ ADD = Command(
     "ekle",
     add,
     "Tabloya satır ekler",
-    ("/ekle orta,yaşlı,erkek,evet", "/ekle 5,92; 190; 11; erkek"),
+    (PLAIN_ROW, "/ekle 5,92; 190; 11; erkek"),
     changes=True,
     access=Access.ADMINS,
     own_example=row_example,

@@ -9,7 +9,7 @@ from storage.errors import Damaged, NewerFormat
 
 log = logging.getLogger(__name__)
 
-_SECONDS_AFTER_A_FAILURE = 5
+SECONDS_AFTER_A_FAILURE = 5
 
 Step = Callable[[str], Awaitable[float | None]]
 """Does what is due for an owner, and returns the seconds until more is, or None when done."""
@@ -47,7 +47,7 @@ class Background:
                     return
                 except Exception:
                     log.exception("Background work for %s failed and will be retried", owner)
-                    wait = _SECONDS_AFTER_A_FAILURE
+                    wait = SECONDS_AFTER_A_FAILURE
                 if wait is None and not poked.is_set():
                     return
                 if wait:

@@ -5,7 +5,7 @@ from nbbot.classroom.claims import check, split_claims
 from nbbot.classroom.problem import Problem
 from nbbot.commands.request import Command, Request
 from nbbot.commands.samples import sample_query
-from nbbot.tables.typed import parse_query
+from nbbot.tables.queries import parse_query
 from nbbot.views.checking import report
 from nbbot.views.layout import clip
 

@@ -45,9 +45,7 @@ def add(request: Request) -> Replies:
 def _open(request: Request) -> Replies:
     dataset = request.current or request.shelf.create("")
     request.shelf.document.put(Collecting(dataset=dataset.key, topic=request.chat.topic))
-    example = row_example(request) if dataset.length else ""
-    names = dataset.layout.names if dataset.layout else []
-    return [views.opened_to_class(dataset, names, example, request.services.port.bot_name)]
+    return [views.opened_to_class(dataset, row_example(request), request.services.port.bot_name)]
 
 
 def _close(request: Request) -> Replies:
@@ -113,11 +111,4 @@ class Acknowledger:
         await asyncio.sleep(_SECONDS_BETWEEN_THANKS - _SECONDS_TO_GATHER)
 
 
-COMMANDS = (
-    replace(
-        adding.ADD,
-        run=add,
-        access=Access.ADMINS_TO_CHANGE,
-        examples=(*adding.ADD.examples, "/ekle aç", "/ekle kapat"),
-    ),
-)
+COMMANDS = (replace(adding.ADD, run=add, access=Access.ADMINS_TO_CHANGE),)

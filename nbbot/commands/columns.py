@@ -10,7 +10,7 @@ from nbbot.chat.replies import Replies
 from nbbot.commands.request import Access, Command, Request
 from nbbot.datasets.records import Dataset
 from nbbot.datasets.shelf import NoData, schema_of
-from nbbot.tables.errors import RepeatedColumn, UnknownColumn, WrongWidth
+from nbbot.tables.errors import UnknownColumn
 from nbbot.tables.schema import Column, Kind, Schema
 from nbbot.tables.table import Table
 from nbbot.tables.typed import split_lines
@@ -115,14 +115,14 @@ def _named(schema: Schema, typed: str) -> Schema:
     if len(lines[0].cells) == 1:
         raise UnknownColumn(typed, schema.names)
     if len(lines[0].cells) != len(schema.columns):
-        raise WrongWidth(lines[0].cells, schema.names)
+        raise Refusal(views.wrong_number_of_names(len(lines[0].cells), schema))
     return _renamed(schema, lines[0].cells)
 
 
 def _renamed(schema: Schema, names: list[str]) -> Schema:
     renamed = schema.with_headings(names)
     if repeated := [c.heading for c in renamed.columns if c.heading not in ("", c.name)]:
-        raise RepeatedColumn(repeated[0])
+        raise Refusal(views.name_taken(repeated[0]))
     return renamed
 
 

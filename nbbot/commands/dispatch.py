@@ -40,7 +40,7 @@ class Dispatch:
         self._update = _fingerprint(event)
         self._progress = Progress(services.port, event.chat)
         self._example = ""
-        self._changed = False
+        self._is_admin = self._changed = False
 
     async def replies(self) -> Replies:
         try:
@@ -57,8 +57,10 @@ class Dispatch:
         services, event = self._services, self._event
         self._owner = services.owner(event.chat.id)
         snapshot = services.store.read(self._owner)
+        prompt = services.prompts.get(event.chat.id)
+        services.prompts.discard(event.chat.id)
         try:
-            found = route(event, Shelf(snapshot, services.models), services.port.bot_name)
+            found = route(event, Shelf(snapshot, services.models), services.port.bot_name, prompt)
         except Refusal:
             await self._pass_gate()
             raise
@@ -70,12 +72,12 @@ class Dispatch:
             return [] if event.chat.is_group else [guidance.ALREADY_HANDLED]
         if command.changes and isinstance(event, Message) and event.edited:
             return [guidance.edit_ignored(command.name)]
-        is_admin = await self._admitted(command)
+        is_admin = self._is_admin = await self._admitted(command)
         if (
             command.reveals
             and event.chat.is_group
             and (quiz := snapshot.get(Quiz))
-            and quiz.is_open
+            and quiz.hides_answers
         ):
             raise Refusal(PAUSED)
         async with self._document(command, snapshot) as document:
@@ -155,11 +157,11 @@ class Dispatch:
         return Toast(reply.text) if private and len(reply.text) <= _TOAST_CHARACTERS else reply
 
     def _addressed(self, reply: Reply | Toast) -> Reply | Toast:
-        """In a group a reply quotes its command, and one that acknowledges nothing can give way."""
+        """In a group a reply quotes its command, and a member's mere reading can give way."""
         event = self._event
         if isinstance(reply, Toast) or not event.chat.is_group:
             return reply
-        gives_way = reply.priority is Priority.NORMAL and not self._changed
+        gives_way = reply.priority is Priority.NORMAL and not (self._changed or self._is_admin)
         return replace(
             reply,
             quotes=event.id if isinstance(event, Message) and reply.replaces is None else None,

@@ -12,8 +12,8 @@ from nbbot.commands.measuring import show_confusion, show_roc
 from nbbot.commands.predicting import explain
 from nbbot.commands.request import Command, Request
 from nbbot.commands.samples import sample_query
+from nbbot.tables.queries import parse_query
 from nbbot.tables.schema import position_of
-from nbbot.tables.typed import parse_query
 from nbbot.views import answer, charting, reasons
 from nbbot.views.errors import BadArguments
 

@@ -17,13 +17,14 @@ class Gate:
         self._sent_at: Lru[int, deque[tuple[float, float]]] = Lru(_USERS_WATCHED)
 
     async def serves(self, chat: Chat) -> bool:
-        """The allowed users, the groups that they administer, and the students enrolled there."""
+        """The allowed users, the groups that they administer, and those groups' own people."""
         allowed = self._services.allowed_users
         if not allowed or chat.id in allowed:
             return True
         if chat.is_group:
             return bool(allowed & (await groups.admin_ids(self._services, chat.id) or set()))
-        for document in groups.enrolled_groups(self._services, chat.id):
+        enrolled = groups.enrolled_groups(self._services, chat.id)
+        for document in (*enrolled, *groups.taught_groups(self._services, chat.id)):
             if await self.serves(groups.chat_of(document)):
                 return True
         return False

@@ -26,8 +26,9 @@ async def send_gradebook(request: Request) -> Replies:
             raise Refusal(views.OTHER_COMMANDS)
         document = request.shelf.document
     else:
-        taught = map(services.store.read, groups.taught_groups(services, person.id))
-        open_to = {groups.group_token(d.owner): d for d in taught if teachers_open_to(d, person.id)}
+        open_to = {
+            groups.group_token(d.owner): d for d in groups.taught_groups(services, person.id)
+        }
         if len(open_to) > 1 and not request.arguments:
             return [views.choose_group([(groups.chat_of(d).title, t) for t, d in open_to.items()])]
         if (token := request.arguments or next(iter(open_to), "")) not in open_to:
@@ -65,12 +66,12 @@ async def name_co_teacher(request: Request) -> Replies:
     return [request.in_place(views.co_teachers(others, teacher.co_teachers))]
 
 
-def _is_meant(person: Person, typed: str, request: Request, *also: str) -> bool:
-    """By the message that the command answers, or by a name, username, number or id."""
+def _is_meant(person: Person, typed: str, request: Request) -> bool:
+    """By the message that the command answers, or by what the group can see of them anyway."""
     if not typed:
         answered = request.event.replied_sender if isinstance(request.event, Message) else None
         return answered is not None and answered.id == person.id
-    names = (str(person.id), person.name, f"@{person.username}", *also)
+    names = (str(person.id), person.name, f"@{person.username}")
     return typed in map(turkish.fold, names)
 
 
@@ -83,7 +84,7 @@ async def erase(request: Request) -> Replies:
     if confirmed and typed.startswith("hepsi "):
         if typed != f"hepsi {state}":
             raise Refusal(guidance.OUTDATED_BUTTON)
-        if document.get(Quiz) is not None:
+        if (quiz := document.get(Quiz)) and not quiz.is_over:
             raise Refusal(ALREADY_RUNNING)
         erase_class(document)
         return [request.in_place(views.ALL_ERASED)]
@@ -93,7 +94,7 @@ async def erase(request: Request) -> Replies:
     meant = [
         s
         for s in document.all(Student)
-        if _is_meant(Person(s.id, s.telegram_name, s.username), typed, request, s.number, s.name)
+        if _is_meant(Person(s.id, s.telegram_name, s.username), typed, request)
     ]
     if not meant and typed in ("", "hepsi"):
         return [views.what_to_erase(state)]
@@ -134,7 +135,7 @@ COMMANDS = (
         "notsil",
         erase,
         "Bir öğrencinin ya da sınıfın notlarını siler",
-        ("/notsil 20261234", "/notsil hepsi"),
+        ("/notsil @kullanıcı", "/notsil hepsi"),
         changes=True,
         access=Access.ADMINS,
         place=Place.GROUP,

@@ -5,12 +5,17 @@ id. So keep the owner's name (`Document.owner`), and ask `chat_of` when you need
 """
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 
 from nbbot.chat.events import Chat, Person
 from nbbot.chat.port import Unreachable
-from nbbot.classroom.roster import Group, Teacher, is_enrolled
+from nbbot.classroom.roster import Group, Teacher, is_enrolled, teachers_open_to
 from nbbot.commands.request import Request, Services, chat_id_of, owner_of
+from nbbot.datasets.shelf import Shelf
+from nbbot.errors import PastLimit
 from storage.document import Document
+from storage.errors import Damaged, NewerFormat
 
 
 def chat_of(document: Document, topic: int | None = None) -> Chat:
@@ -39,12 +44,18 @@ def member_key(user_id: int) -> str:
 
 
 def enrolled_groups(services: Services, user_id: int) -> list[Document]:
-    documents = map(services.store.read, services.index.find(member_key(user_id)))
-    return [document for document in documents if is_enrolled(document, user_id)]
+    return [d for d in _readable(services, member_key(user_id)) if is_enrolled(d, user_id)]
 
 
-def taught_groups(services: Services, user_id: int) -> tuple[str, ...]:
-    return services.index.find(f"teacher:{user_id}")
+def taught_groups(services: Services, user_id: int) -> list[Document]:
+    return [d for d in _readable(services, f"teacher:{user_id}") if teachers_open_to(d, user_id)]
+
+
+def _readable(services: Services, key: str) -> Iterator[Document]:
+    """One damaged group must not shut its members out of their others."""
+    for owner in services.index.find(key):
+        with suppress(Damaged, NewerFormat):
+            yield services.store.read(owner)
 
 
 async def note_teaching(services: Services, document: Document, user_id: int) -> None:
@@ -76,4 +87,13 @@ async def migrate(services: Services, old_id: int, new_id: int) -> None:
     async with services.store.transaction(owner) as document:
         if (chat := chat_of(document)).id != new_id:
             document.put(Group(chat_id=new_id, title=chat.title))
+            _bring_along(services, services.store.read(owner_of(new_id)), document)
     services.moving.pop(new_id, None)
+
+
+def _bring_along(services: Services, source: Document, target: Document) -> None:
+    """Tables made in the new chat before the bot heard of the migration."""
+    early, shelf = Shelf(source, services.models), Shelf(target, services.models)
+    for dataset in (dataset for dataset in early.datasets if dataset.length):
+        with suppress(PastLimit):
+            shelf.create(dataset.name, early.table(dataset), dataset.options)

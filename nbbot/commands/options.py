@@ -27,10 +27,15 @@ def set_options(request: Request) -> Replies:
             raise NoData
         return [settings(dataset, changed=False)]
     request.require_admin()
-    options = _chosen(dataset.options if dataset else BOOK, turkish.fold(request.arguments))
+    typed = turkish.fold(request.arguments)
+    options = _chosen(dataset.options if dataset else BOOK, typed)
     changed = dataset is None or options != dataset.options
     if dataset is None:
         dataset = request.shelf.create("", options=options)
+    elif typed in _PRESETS and dataset.layout and dataset.layout.is_tuned:
+        # A preset promises the book's or a tool's numbers, which a tuned model would not give.
+        dataset = request.shelf.reread(dataset, dataset.layout.with_tunings({}), options)
+        changed = True
     elif changed:
         dataset = request.shelf.set_options(dataset, options)
     return [request.in_place(settings(dataset, changed=changed))]

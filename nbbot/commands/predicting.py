@@ -1,5 +1,6 @@
 """`/tahmin` and `/model`."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from nbbot import turkish
@@ -12,15 +13,20 @@ from nbbot.chat.replies import Button, Replies, Reply
 from nbbot.commands.request import Command, Request
 from nbbot.commands.samples import query_example
 from nbbot.datasets.records import Dataset
-from nbbot.tables.typed import join_cells, parse_query
+from nbbot.tables.errors import WrongWidth
+from nbbot.tables.queries import parse_query, split_queries
+from nbbot.tables.typed import join_cells
 from nbbot.views import answer
-from nbbot.views.errors import BadArguments
+from nbbot.views.errors import BadArguments, Refusal
 from nbbot.views.layout import clip
 from nbbot.views.model import statistics
 
 _MOST_CHOICES = 24
+_MOST_QUERIES = 20
 _SKIPPED = "-"
 _ENOUGH = "!"
+_TYPED = "="
+_BETWEEN = "|"
 
 
 def explain(request: Request, smoothing: Smoothing | None = None) -> Explanation:
@@ -30,12 +36,10 @@ def explain(request: Request, smoothing: Smoothing | None = None) -> Explanation
     return model.explain(parse_query(request.arguments, model.schema), smoothing)
 
 
-def solve(
-    dataset: Dataset, model: NaiveBayes, query: str, smoothing: Smoothing | None = None
-) -> list[Reply]:
+def solve(dataset: Dataset, model: NaiveBayes, query: str) -> list[Reply]:
     model.require_classes()
     values = parse_query(query, model.schema)
-    working = model.explain(values, smoothing)
+    working = model.explain(values)
     smoothed = model.explain(values, 1) if working.zero_classes else None
     buttons = answer.answer_buttons(query, dataset.revision, has_zero=smoothed is not None)
     return answer.worked_answer(working, smoothed, buttons)
@@ -44,7 +48,13 @@ def solve(
 def predict(request: Request) -> Replies:
     if not request.arguments:
         return choose(request)
-    return solve(request.dataset, request.model(), request.arguments)
+    dataset, model = request.dataset, request.model()
+    if len(queries := split_queries(request.arguments, model.schema)) == 1:
+        return solve(dataset, model, request.arguments)
+    if len(queries) > _MOST_QUERIES:
+        raise Refusal(answer.TOO_MANY_QUERIES)
+    solved = [(query, model.explain(parse_query(query, model.schema))) for query in queries]
+    return [answer.several(solved, dataset.revision)]
 
 
 def predict_with_laplace(request: Request) -> Replies:
@@ -52,29 +62,38 @@ def predict_with_laplace(request: Request) -> Replies:
 
 
 def choose(request: Request) -> Replies:
-    """Ask for one value after another. The arguments are the positions of the choices so far."""
-    model = request.model()
+    """Ask for one value after another. The arguments are the choices so far."""
+    dataset, model = request.dataset, request.model()
     model.require_classes()
-    taps = request.arguments.split()
-    offers = [_offers(feature, model) for feature in model.features[: len(taps) + 1]]
-    values = [_chosen(tap, offered) for tap, offered in zip(taps, offers, strict=False)]
+    if model.schema.is_one_text:
+        request.prompt_for("/tahmin", dataset.key)
+        return [answer.type_instead(query_example(request))]
+    taps = request.arguments.split(_BETWEEN) if request.arguments else []
+    if len(taps) == 1 and taps[0].startswith(_TYPED):
+        # Asked for the first value, people often type them all.
+        with suppress(WrongWidth):
+            return solve(dataset, model, taps[0].removeprefix(_TYPED))
+    values = [_chosen(tap, f, model) for tap, f in zip(taps, model.features, strict=False)]
     if len(values) == len(model.features) or _ENOUGH in taps:
         values += [""] * (len(model.features) - len(values))
-        first, *rest = solve(request.dataset, model, join_cells(values))
+        first, *rest = solve(dataset, model, join_cells(values))
         return [request.in_place(first), *rest]
 
-    def button(label: str, tap: str) -> Button:
-        return Button(label, " ".join(["/sec", *taps, tap]), request.dataset.revision)
+    def line(tap: str) -> str:
+        return f"/sec {_BETWEEN.join([*taps, tap])}"
 
-    if not offers[-1] and len(model.features) == 1:
-        return [answer.type_instead(query_example(request))]
-    buttons = [button(clip(value, 24), str(i)) for i, value in enumerate(offers[-1])]
-    buttons.append(button("Bilmiyorum", _SKIPPED))
+    feature = model.features[len(values)]
+    choices = [(clip(value, 24), str(i)) for i, value in enumerate(_offers(feature, model))]
+    choices.append(("Bilmiyorum", _SKIPPED))
     if any(values) and len(model.features) - len(values) > 1:
-        buttons.append(button("Bu kadarıyla çöz", _ENOUGH))
+        choices.append(("Bu kadarıyla çöz", _ENOUGH))
+    buttons = [Button(label, line(tap), dataset.revision) for label, tap in choices]
+    request.prompt_for(line(_TYPED), dataset.revision)
+    typed = not request.chat.is_group and not isinstance(feature, CategoricalFeature)
     chosen = list(zip(model.attribute_names, values, strict=False))
-    column = model.attribute_names[len(values)]
-    return [request.in_place(answer.choose_value(column, chosen, buttons, query_example(request)))]
+    return [
+        request.in_place(answer.choose_value(feature.column.name, chosen, buttons, typed=typed))
+    ]
 
 
 def _offers(feature: Feature, model: NaiveBayes) -> list[str]:
@@ -88,9 +107,13 @@ def _offers(feature: Feature, model: NaiveBayes) -> list[str]:
     return []
 
 
-def _chosen(tap: str, offered: list[str]) -> str:
+def _chosen(tap: str, feature: Feature, model: NaiveBayes) -> str:
     if tap in (_SKIPPED, _ENOUGH):
         return ""
+    if tap.startswith(_TYPED):
+        feature.evidence(value := tap.removeprefix(_TYPED).strip(), model.options)
+        return value
+    offered = _offers(feature, model)
     if not tap.isdecimal() or len(tap) > 2 or int(tap) >= len(offered):
         raise BadArguments
     return offered[int(tap)]

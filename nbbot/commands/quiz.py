@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
@@ -10,8 +11,8 @@ from nbbot.chat.replies import Replies
 from nbbot.classroom import quiz as rules
 from nbbot.classroom.homework import archive_closed
 from nbbot.classroom.posed import PosedQuestion
-from nbbot.classroom.quiz import Finished, Phase, Quiz
-from nbbot.classroom.quiz_results import all_results
+from nbbot.classroom.quiz import Finished, Quiz
+from nbbot.classroom.quiz_results import all_results, put_away
 from nbbot.classroom.roster import public_names, teachers_open_to
 from nbbot.commands.groups import become_teacher
 from nbbot.commands.private import identified
@@ -20,11 +21,12 @@ from nbbot.commands.request import Access, Command, Place, Request
 from nbbot.commands.samples import sample_query
 from nbbot.datasets.records import new_stamp
 from nbbot.datasets.shelf import schema_of
+from nbbot.tables.queries import parse_query
 from nbbot.tables.table import Table
-from nbbot.tables.typed import parse_query
 from nbbot.views import quiz as views
 from nbbot.views.errors import BadArguments, Refusal
 from nbbot.views.questions import available_topics, question_about, quiz_questions
+from storage.errors import Damaged
 
 _TOPICS = {turkish.fold(word): topic for topic, word in views.TOPIC_WORDS.items()}
 _DIFFICULTIES = {turkish.fold(word): level for level, word in views.DIFFICULTY_WORDS.items()}
@@ -46,10 +48,13 @@ async def start(request: Request) -> Replies:
 
 
 async def ask_about(request: Request) -> Replies:
-    if not request.arguments:
+    query, graded = re.subn(f"(?i)[ ,;]+{views.GRADED_WORD}$", "", request.arguments)
+    if not query:
         raise BadArguments
-    values = parse_query(request.arguments, schema_of(request.dataset))
-    return await _begin(request, lambda table, random: [question_about(table, values, random)])
+    values = parse_query(query, schema_of(request.dataset))
+    return await _begin(
+        request, lambda table, random: [question_about(table, values, random)], graded=bool(graded)
+    )
 
 
 def _plan(words: list[str]) -> views.Plan:
@@ -78,11 +83,15 @@ async def _begin(
     request: Request, draw: Callable[[Table, Random], list[PosedQuestion]], *, graded: bool = False
 ) -> Replies:
     services, document, sender = request.services, request.shelf.document, request.sender
-    if document.get(Quiz) is not None:
-        raise Refusal(views.ALREADY_RUNNING)
+    if earlier := document.get(Quiz):
+        if not earlier.is_over:
+            raise Refusal(views.ALREADY_RUNNING)
+        put_away(document, earlier, keep=request.chat.is_group)
     random = Random(services.random.getrandbits(128))
     questions = await services.workers.run(lambda: draw(request.table(), random))
-    await services.index.add(RUNNING, document.owner)
+    # Without the entry, a restart resumes the quiz at the group's next command.
+    with suppress(Damaged):
+        await services.index.add(RUNNING, document.owner)
     if sender is not None and request.chat.is_group:
         await become_teacher(request, sender)
     quiz = Quiz(
@@ -109,29 +118,32 @@ def end(request: Request) -> Replies:
 def _steer(request: Request, **changes: bool) -> Replies:
     if (quiz := request.shelf.document.get(Quiz)) is None:
         raise Refusal(views.NOT_RUNNING)
-    request.shelf.document.put(quiz.model_copy(update=changes))
+    request.shelf.document.put(quiz.changed(**changes))
     return []
 
 
 def void(request: Request) -> Replies:
-    """The open or last question, or `/iptal 3`; a button names its quiz too."""
-    found = re.fullmatch(r"([0-9]{1,3})?(?: (\S+))?", request.arguments)
+    """The open or last question, or `/iptal 3`; `/iptal geri 3` counts it again."""
+    found = re.fullmatch(r"(geri )?([0-9]{1,3})?(?: (\S+))?", request.arguments)
     if found is None:
         raise BadArguments
-    document, sitting = request.shelf.document, _sitting(request, found[2])
+    document, sitting = request.shelf.document, _sitting(request, found[3])
     if sitting is None or not sitting.polls:
         raise Refusal(views.NOTHING_TO_VOID)
     if sitting.teacher not in (None, *teachers_open_to(document, identified(request, "iptal").id)):
         raise Refusal(views.NOT_YOUR_QUIZ)
-    number = int(found[1] or len(sitting.polls))
+    number = int(found[2] or len(sitting.polls))
     if not 1 <= number <= len(sitting.polls):
         raise Refusal(views.no_such_question(len(sitting.polls)))
-    sitting = sitting.model_copy(update={"voided": sitting.voided | {number - 1}})
-    if isinstance(sitting, Quiz) and sitting.phase is Phase.OPEN and number == len(sitting.polls):
-        document.put(sitting.model_copy(update={"hurried": True}))
+    if found[1]:
+        document.put(sitting.changed(voided=sitting.voided - {number - 1}))
+        return [request.in_place(views.counted_again(number))]
+    sitting = sitting.changed(voided=sitting.voided | {number - 1})
+    if isinstance(sitting, Quiz) and sitting.awaits(sitting.polls[number - 1]):
+        document.put(sitting.changed(hurried=True))
         return []
     document.put(sitting)
-    return [views.voided(number)]
+    return [views.voided(number, sitting.id)]
 
 
 async def claim(request: Request) -> Replies:
@@ -139,8 +151,11 @@ async def claim(request: Request) -> Replies:
     sitting, person = _sitting(request, request.arguments), identified(request, "sahiplen")
     if sitting is None or sitting.teacher is not None:
         raise Refusal(views.ALREADY_CLAIMED)
+    admins = await request.services.port.admins(request.chat.id)
+    if (anonymous := [a.id for a in admins if a.is_anonymous_admin]) and person.id not in anonymous:
+        raise Refusal(views.NOT_ANONYMOUS)
     await become_teacher(request, person)
-    request.shelf.document.put(sitting.model_copy(update={"teacher": person.id}))
+    request.shelf.document.put(sitting.changed(teacher=person.id))
     return [views.claimed(person.name)]
 
 
@@ -175,7 +190,7 @@ COMMANDS = (
         name="soru",
         run=ask_about,
         summary="Seçtiğin örneği sınıfa sorar",
-        examples=("/soru yüksek,orta,kadın",),
+        examples=("/soru yüksek,orta,kadın", "/soru yüksek,orta,kadın notlu"),
         own_example=_instance_example,
     ),
     Command("sonraki", move_on, "Sıradaki soruya geçer", changes=True, access=Access.ADMINS),
@@ -184,7 +199,7 @@ COMMANDS = (
         "iptal",
         void,
         "Bir soruyu puanlamadan çıkarır",
-        ("/iptal 3", "/iptal"),
+        ("/iptal 3", "/iptal", "/iptal geri 3"),
         changes=True,
         access=Access.ADMINS,
         place=Place.GROUP,

@@ -18,9 +18,12 @@ from nbbot.datasets.shelf import Models, NoData, Shelf, model_cache
 from nbbot.tables.table import Table
 from storage.document import Record
 from storage.index import Index
+from storage.lru import Lru
 from storage.store import Store
 
 T = TypeVar("T")
+
+_OPEN_PROMPTS = 1000
 
 
 def owner_of(chat_id: int) -> str:
@@ -44,6 +47,8 @@ class Services:
     random: Random = field(default_factory=SystemRandom)
     models: Models = field(default_factory=model_cache)
     workers: Workers = field(default_factory=Workers)
+    prompts: Lru[int, str] = field(default_factory=lambda: Lru(_OPEN_PROMPTS))
+    """By chat, the button's data that the very next message completes if it is plain text."""
     moving: dict[int, str] = field(default_factory=dict)
     """New supergroups whose owner is not in the index yet."""
 
@@ -151,6 +156,10 @@ class Request:
     def require_admin(self) -> None:
         if not self.is_admin:
             raise NotAnAdmin
+
+    def prompt_for(self, command_line: str, stamp: str = "") -> None:
+        """Let the user answer with plain text. Unlike `Awaited`, it lasts for one message."""
+        self.services.prompts.put(self.chat.id, stamp + command_line)
 
     def in_place(self, reply: Reply) -> Reply:
         """After a tap, the reply takes the place of the message that was tapped."""

@@ -61,6 +61,8 @@ async def give_number(request: Request) -> Replies:
     known = own.get(Identity) or Identity(number="")
     typed = tidy(re.sub("[,;]", " ", request.arguments))
     if (number := _NUMBER.search(typed)) is None:
+        if not typed:
+            request.prompt_for("/numara")
         raise Refusal(views.ask_for_number(known.number, known.name))
     name = tidy(_NUMBER.sub("", typed, count=1)).strip(" -")[:_NAME_CHARACTERS] or known.name
     identity = Identity(number=number[0], name=name)

@@ -13,7 +13,8 @@ from nbbot.commands.request import Awaited, Command
 from nbbot.datasets.shelf import Shelf
 from nbbot.errors import InputError
 from nbbot.tables.batch import read_batch
-from nbbot.tables.typed import join_parts, parse_query
+from nbbot.tables.queries import parse_query
+from nbbot.tables.typed import join_parts
 from nbbot.views import guidance
 from nbbot.views.errors import Refusal
 
@@ -29,18 +30,24 @@ class Route(NamedTuple):
     stamp: str = ""
 
 
-def route(event: Message | Press, shelf: Shelf, bot_name: str) -> Route | None:
+def route(event: Message | Press, shelf: Shelf, bot_name: str, prompt: str | None) -> Route | None:
     """None if the event is not meant for the bot. Raises `Refusal` if it cannot be followed."""
     if isinstance(event, Message):
-        return _route_message(event, shelf, bot_name)
-    stamp, line = buttons.pressed(event.data, shelf.document) or ("", "")
+        return _route_message(event, shelf, bot_name, prompt)
+    return _route_data(event.data, shelf)
+
+
+def _route_data(data: str, shelf: Shelf) -> Route:
+    stamp, line = buttons.pressed(data, shelf.document) or ("", "")
     found = _COMMAND_LINE.fullmatch(line)
     if found is None or (command := table.find(found[1])) is None:
         raise Refusal(guidance.OUTDATED_BUTTON)
     return Route(command, found[3].strip(), stamp)
 
 
-def _route_message(message: Message, shelf: Shelf, bot_name: str) -> Route | None:
+def _route_message(
+    message: Message, shelf: Shelf, bot_name: str, prompt: str | None
+) -> Route | None:
     text = unicodedata.normalize("NFC", plain(message.text))
     found = _COMMAND_LINE.fullmatch(text)
     typed = found[3] if found else text
@@ -50,7 +57,7 @@ def _route_message(message: Message, shelf: Shelf, bot_name: str) -> Route | Non
         )
     arguments = typed.strip(" \n\u00a0")
     if found is None:
-        return _route_without_command(message, arguments, shelf)
+        return _route_without_command(message, arguments, shelf, prompt)
     if found[2] and found[2].lower() != bot_name.lower():
         return None
     if (command := table.find(found[1])) is None:
@@ -66,7 +73,9 @@ def _route_message(message: Message, shelf: Shelf, bot_name: str) -> Route | Non
     return Route(command, arguments)
 
 
-def _route_without_command(message: Message, text: str, shelf: Shelf) -> Route | None:
+def _route_without_command(
+    message: Message, text: str, shelf: Shelf, prompt: str | None
+) -> Route | None:
     if message.edited or (message.chat.is_group and not message.replies_to_bot):
         return None
     if message.attachment and (upload := table.find(_UPLOAD)):
@@ -75,11 +84,14 @@ def _route_without_command(message: Message, text: str, shelf: Shelf) -> Route |
         return None if is_chat else Route(upload, text)
     if message.chat.is_group:
         return None
-    if awaited := shelf.document.get(Awaited):
-        name, _, given = awaited.command.removeprefix("/").partition(" ")
-        if command := table.find(name):
-            return Route(command, f"{given} {text}".strip())
-    raise Refusal(guidance.plain_text(_offers(text, shelf)))
+    word, rest = [*text.lstrip("/ ").split(maxsplit=1), "", ""][:2]
+    meant = table.find(word)
+    awaited = shelf.document.get(Awaited)
+    if meant and meant.summary and (rest or not (prompt or awaited)):
+        raise Refusal(guidance.slash_forgotten(meant.name, rest))
+    if line := prompt or (awaited and awaited.command):
+        return _route_data(f"{line} {text}", shelf)
+    raise Refusal(guidance.plain_text(_offers(text, shelf), is_long="\n" in text))
 
 
 def _offers(text: str, shelf: Shelf) -> list[Button]:

@@ -5,6 +5,7 @@ import re
 from nbbot import turkish
 from nbbot.chat.replies import Replies
 from nbbot.commands.request import Access, Command, Request
+from nbbot.commands.samples import row_example
 from nbbot.datasets import history
 from nbbot.datasets.shelf import schema_of
 from nbbot.views import columns, guidance
@@ -18,7 +19,7 @@ _RANGE = re.compile(r"([0-9]{1,9})(?:[-–]([0-9]{1,9}))?\.?")
 
 def show(request: Request) -> Replies:
     if (empty := request.current) is not None and not empty.length:
-        return [views.created(empty)]
+        return [views.empty(empty, row_example(request), is_new=False)]
     dataset, typed = request.dataset, turkish.fold(request.arguments) or "1"
     schema = schema_of(dataset)
     length = _PAGE_ROWS if len(schema.columns) <= 6 else _WIDE_PAGE_ROWS

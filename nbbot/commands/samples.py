@@ -3,9 +3,14 @@
 from nbbot.commands.request import Request
 from nbbot.datasets.records import Dataset
 from nbbot.datasets.shelf import Shelf, schema_of
-from nbbot.tables.schema import Kind
+from nbbot.tables.numbers import read_number
+from nbbot.tables.schema import Column, Kind
 from nbbot.tables.typed import join_cells
+from nbbot.tables.values import is_missing
 
+PLAIN_ROW = "/ekle orta,yaşlı,erkek,evet"
+
+_ROWS_TO_TRY = 8
 _LONGEST_LINE = 400
 _LONGEST_TEXT = 60
 
@@ -27,13 +32,23 @@ def query_example(request: Request) -> str:
 
 
 def row_example(request: Request) -> str:
-    schema, cells = schema_of(request.dataset), _first_row(request.shelf, request.dataset)
+    """A row of the table, or its columns' names if it has no row yet."""
+    if (dataset := request.current) is None or (schema := dataset.layout) is None:
+        return PLAIN_ROW
+    cells = _first_row(request.shelf, dataset) if dataset.length else schema.names
     line = join_cells([cells[i] for i in sorted([*schema.attributes, schema.target])])
     return f"/ekle {line}" if len(line) <= _LONGEST_LINE else ""
 
 
 def _first_row(shelf: Shelf, dataset: Dataset) -> list[str]:
-    pairs = zip(schema_of(dataset).columns, shelf.page(dataset, 0, 1)[0], strict=True)
+    """The first that has no gap, or else the fullest of the first few."""
+    columns = schema_of(dataset).columns
+
+    def usable(column: Column, cell: str) -> str:
+        return "" if column.kind.holds_numbers and read_number(cell) is None else cell
+
+    rows = [list(map(usable, columns, row)) for row in shelf.page(dataset, 0, _ROWS_TO_TRY)]
+    pairs = zip(columns, min(rows, key=lambda row: sum(map(is_missing, row))), strict=True)
     return [
         cell[:_LONGEST_TEXT].rpartition(" ")[0]
         if c.kind is Kind.TEXT and len(cell) > _LONGEST_TEXT

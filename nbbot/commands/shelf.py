@@ -8,6 +8,7 @@ from nbbot.chat.replies import Replies
 from nbbot.commands.buttons import LongArguments
 from nbbot.commands.predicting import solve
 from nbbot.commands.request import Access, Command, Request
+from nbbot.commands.samples import PLAIN_ROW
 from nbbot.datasets.examples import Example, find_example
 from nbbot.datasets.records import Dataset
 from nbbot.datasets.shelf import NoData, Shelf
@@ -17,7 +18,7 @@ from nbbot.views.errors import BadArguments, Refusal
 
 
 def create(request: Request) -> Replies:
-    return [views.created(request.shelf.create(request.arguments))]
+    return [views.empty(request.shelf.create(request.arguments), PLAIN_ROW, is_new=True)]
 
 
 def manage(request: Request) -> Replies:

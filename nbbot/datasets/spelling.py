@@ -12,7 +12,7 @@ from nbbot.bayes.model import NaiveBayes
 from nbbot.tables.cells import Cells
 from nbbot.tables.schema import Schema
 from nbbot.tables.table import Row, Table
-from nbbot.tables.values import MISSING, Vocabulary
+from nbbot.tables.values import MISSING, Vocabulary, loosely
 
 # Among more values than this, some are always alike.
 _MOST_VALUES = 200
@@ -73,10 +73,10 @@ def settled(table: Table, doubt: Doubt) -> Table:
 
 
 def _look_alikes(labels: Sequence[str], totals: Sequence[int], new: int) -> Iterator[int]:
-    folded = turkish.fold(labels[new])
+    folded = loosely(labels[new])
     for other, label in enumerate(labels):
         if other != new and abs(len(label) - len(labels[new])) <= 1:
-            rival = turkish.fold(label)
+            rival = loosely(label)
             if rival == folded or (totals[new] == 1 and _one_slip_apart(folded, rival)):
                 yield other
 
@@ -96,7 +96,7 @@ def _one_slip_apart(a: str, b: str) -> bool:
 
 def _slip_first(labels: Sequence[str], totals: Sequence[int], a: int, b: int) -> tuple[str, str]:
     """The one that lacks Turkish letters is the slip; failing that, the rarer, or the later."""
-    twins = turkish.fold(labels[a]) == turkish.fold(labels[b])
+    twins = loosely(labels[a]) == loosely(labels[b])
 
     def standing(code: int) -> tuple[int, int, int]:
         return twins * sum(not letter.isascii() for letter in labels[code]), totals[code], -code

@@ -16,8 +16,8 @@ from nbbot.chat.markup import printable
 from nbbot.datasets.exports import options_of
 from nbbot.errors import InputError
 from nbbot.tables.files import Reading, file_bytes, read_file
+from nbbot.tables.queries import parse_query
 from nbbot.tables.table import Table
-from nbbot.tables.typed import parse_query
 from nbbot.views import answer, steps
 from nbbot.views import terminal as words
 from nbbot.views.layout import paragraphs

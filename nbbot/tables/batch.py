@@ -1,5 +1,6 @@
 """A typed or pasted batch of rows, which is taken whole or not at all."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -7,10 +8,13 @@ from nbbot import turkish
 from nbbot.tables.errors import NotANumber, TooFewColumns, WrongWidth
 from nbbot.tables.header import looks_like_header
 from nbbot.tables.numbers import is_blank, read_number
+from nbbot.tables.queries import named_cells
 from nbbot.tables.schema import Schema
 from nbbot.tables.table import Row, Table
-from nbbot.tables.typed import Line, split_lines, split_rows, spread
+from nbbot.tables.typed import Line, split_labelled_texts, split_lines
 from nbbot.tables.values import is_missing
+
+_NAMED_CELL = re.compile(r"([^\W\d][\w .]*?) *=")
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Batch:
 
 def read_batch(text: str, schema: Schema | None, earlier: Sequence[Row] = ()) -> Batch:
     """Read rows for a table with this schema and some earlier rows, or for a new table."""
-    lines = split_lines(text) if schema is None else split_rows(text, schema)
+    lines = split_lines(text) if schema is None else _split_rows(text, schema)
     if not lines:
         raise TooFewColumns
     if len(lines) == 1:
@@ -43,7 +47,7 @@ def read_batch(text: str, schema: Schema | None, earlier: Sequence[Row] = ()) ->
         schema, lines = _new_table(lines)
     else:
         schema, lines = _without_header(schema, lines, earlier)
-    rows = [(tuple(spread(line, schema)), line.number) for line in lines]
+    rows = [(tuple(_spread(line, schema)), line.number) for line in lines]
     names = [turkish.fold(name) for name in schema.names]
     rows = [(row, n) for row, n in rows if list(map(turkish.fold, row)) != names]
     labelled = [(row, n) for row, n in rows if not is_missing(row[schema.target])]
@@ -51,12 +55,42 @@ def read_batch(text: str, schema: Schema | None, earlier: Sequence[Row] = ()) ->
     return Batch(schema, [row for row, _ in labelled], [n for _, n in labelled], questions)
 
 
+def _row_layouts(schema: Schema) -> list[list[int]]:
+    return [layout for layout in schema.layouts() if schema.target in layout]
+
+
+def _split_rows(text: str, schema: Schema) -> list[Line]:
+    if schema.is_one_text:
+        return split_labelled_texts(text, class_last=schema.target > schema.attributes[0])
+    typed, lines = text.splitlines(), split_lines(text, list(map(len, _row_layouts(schema))))
+    everything = range(len(schema.columns))
+    return [
+        line._replace(cells=[named.get(position, "") for position in everything])
+        if line.number and (named := named_cells(typed[line.number - 1], schema))
+        else line
+        for line in lines
+    ]
+
+
+def _spread(line: Line, schema: Schema) -> list[str]:
+    """A cell for every column; those that are set aside need not be typed."""
+    layouts = _row_layouts(schema)
+    for layout in layouts:
+        if len(layout) == len(line.cells):
+            cells = dict(zip(layout, line.cells, strict=True))
+            return [cells.get(position, "") for position in range(len(schema.columns))]
+    raise WrongWidth(line.cells, [schema.names[i] for i in layouts[0]], line.number)
+
+
 def _new_table(lines: list[Line]) -> tuple[Schema, list[Line]]:
     if len(lines) > 2 and _is_title(lines[0], lines[1:]):
         lines = lines[1:]
     first, *rest = lines
     separator = ";" if any(line.separator == ";" for line in lines) else ""
-    if looks_like_header(first.cells, [line.cells for line in rest]):
+    if names := _shared_names(lines):
+        schema = Schema.unguessed(names, separator)
+        lines = [x._replace(cells=[c.partition("=")[2].strip() for c in x.cells]) for x in lines]
+    elif looks_like_header(first.cells, [line.cells for line in rest]):
         schema, lines = Schema.unguessed(first.cells, separator), rest
     else:
         usual = max(lines, key=lambda a: sum(len(a.cells) == len(b.cells) for b in lines[:20]))
@@ -67,6 +101,13 @@ def _new_table(lines: list[Line]) -> tuple[Schema, list[Line]]:
     # The class column decides which rows are questions, so it is guessed before they are parted.
     guessed = Table.of(schema, [line.cells for line in lines]).guessed(insist=False).schema
     return replace(schema, target=guessed.target), lines
+
+
+def _shared_names(lines: Sequence[Line]) -> list[str]:
+    """The header of rows that are all written as `yaş=orta, kabul=evet`."""
+    found = [[_NAMED_CELL.match(cell) for cell in line.cells] for line in lines]
+    names = [[name[1] for name in row if name] for row in found]
+    return names[0] if all(map(all, found)) and names.count(names[0]) == len(names) else []
 
 
 def _is_title(line: Line, below: Sequence[Line]) -> bool:

@@ -8,8 +8,9 @@ from typing import Literal
 
 from nbbot import limits, turkish
 from nbbot.errors import PastLimit
-from nbbot.tables.errors import TooFewColumns, UnknownColumn
-from nbbot.tables.numbers import Mark
+from nbbot.tables.errors import OtherUnit, TooFewColumns, UnknownColumn
+from nbbot.tables.numbers import Mark, unit_of
+from nbbot.tables.units import THOUSANDS
 from nbbot.tables.values import tidy
 
 
@@ -54,6 +55,8 @@ class Column:
     """Why the column is kept out of the model, if it is."""
     decimal: Mark = "."
     decimal_in_doubt: bool = False
+    unit: str = ""
+    """What its numbers are written with, such as `cm` or `%`."""
     case_sensitive: bool = False
     pinned: frozenset[Choice] = frozenset()
     spellings: dict[str, str] = field(default_factory=dict, hash=False)
@@ -63,6 +66,12 @@ class Column:
     @property
     def modelled_as(self) -> Kind:
         return Kind.INTERVALS if self.kind is Kind.NUMERIC and self.tuning.intervals else self.kind
+
+    def require_unit(self, number: str) -> None:
+        """Refuse `500 g` for a column of kilograms, and `70K` for one of whole amounts."""
+        unit = unit_of(number)
+        if unit not in ("", self.unit) and (self.unit or unit == THOUSANDS):
+            raise OtherUnit(self.name, number, self.unit)
 
     def with_kind(self, kind: Kind) -> "Column":
         return replace(self.with_aside(False), kind=kind, pinned=self.pinned | {"kind", "aside"})
@@ -130,6 +139,11 @@ class Schema:
         """With these columns tuned so, and the others as in the textbook."""
         columns = (replace(c, tuning=tunings.get(i, UNTUNED)) for i, c in enumerate(self.columns))
         return replace(self, columns=tuple(columns))
+
+    @property
+    def is_one_text(self) -> bool:
+        """Whether the only attribute is a text, whose commas are then its own."""
+        return [self.columns[position].kind for position in self.attributes] == [Kind.TEXT]
 
     def layouts(self) -> list[list[int]]:
         """The columns that unnamed values may stand for, in order; the likeliest come first."""

@@ -14,6 +14,7 @@ from nbbot.tables.cells import Cells, Indexes
 from nbbot.tables.numbers import BLANKS, read_number
 
 MISSING = -1
+CLOSING_MARKS = re.compile(r"(?<=\w)[.?!]$", re.MULTILINE)
 
 # No real word has this many forms, and comparing more would take ever longer.
 _MOST_RIVALS = 32
@@ -35,9 +36,14 @@ def is_missing(cell: str) -> bool:
     return tidy(cell) in ("", "?")
 
 
+def loosely(text: str) -> str:
+    """Without Turkish letters, and without the full stop that a phone adds by itself."""
+    return CLOSING_MARKS.sub("", turkish.fold(text))
+
+
 def _key(cell: str, case_sensitive: bool) -> str:
     """Lower case, except that a capital I stays: it may stand for ı or i."""
-    text = unicodedata.normalize("NFKC", tidy(cell))
+    text = unicodedata.normalize("NFKC", tidy(cell)).replace("≤", "<=").replace("≥", ">=")
     if text.endswith("0") and (whole := _WHOLE_NUMBER.fullmatch(text)):
         return whole[1]
     if case_sensitive:
@@ -110,7 +116,7 @@ class Vocabulary:
             return [self._by_key[same]]
         if self._case_sensitive:
             return []
-        keys = self._by_folded.get(turkish.fold(key), ())
+        keys = self._by_folded.get(loosely(key), ())
         return sorted({self._by_key[known] for known in keys if _may_mean(key, known)})
 
     def code(self, typed: str) -> int:
@@ -126,7 +132,7 @@ class Vocabulary:
     def _by_folded(self) -> dict[str, list[str]]:
         keys = defaultdict(list)
         for key in self._by_key:
-            keys[turkish.fold(key)].append(key)
+            keys[loosely(key)].append(key)
         return keys
 
     def _stands_for(self, key: str) -> str | None:

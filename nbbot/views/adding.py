@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from nbbot import turkish
-from nbbot.bayes.explanation import Explanation
+from nbbot.bayes.explanation import Explanation, Term
 from nbbot.bayes.model import NaiveBayes
 from nbbot.chat.markup import code
 from nbbot.chat.replies import Button, Keyboard, Reply
@@ -15,7 +15,7 @@ from nbbot.tables.schema import Schema
 from nbbot.tables.table import Row
 from nbbot.tables.typed import join_cells
 from nbbot.views import columns, figures
-from nbbot.views.answer import verdict
+from nbbot.views.answer import verdicts
 from nbbot.views.dataset import distribution, rows_table, title
 from nbbot.views.layout import clip, lines, listing, paragraphs
 
@@ -49,13 +49,22 @@ def _understood(schema: Schema, row: Row) -> str:
         return f"{clip(column.name, 20)}={value}" if schema.has_header else value
 
     values = [written(position) for position in schema.attributes]
-    return f"{listing(values, 12, 82).replace(', ', ' · ')} → {clip(row[schema.target])}"
+    return f"{listing(values, 12, 82, ' · ')} → {clip(row[schema.target])}"
 
 
 def first_rows(schema: Schema) -> list[str]:
     """What was guessed about a new table."""
-    naming = "Sütunlara ad vermek ya da bunları değiştirmek için: /sutunlar"
+    naming = (
+        f"{'Değiştirmek' if schema.has_header else 'Ad vermek ya da değiştirmek'} için: /sutunlar"
+    )
     return [*columns.kinds(schema), *columns.cautions(schema), naming]
+
+
+def surprises(new_classes: Sequence[str], far: Sequence[Term]) -> list[str]:
+    notes = [f"Yeni bir sınıf açıldı: {listing(new_classes, 5)}."] if new_classes else []
+    if far:
+        notes.append(f"Öteki değerlerden çok uzak: {listing([*map(figures.term_label, far)], 5)}.")
+    return notes
 
 
 def header_only(dataset: Dataset, schema: Schema) -> Reply:
@@ -67,17 +76,15 @@ def usage(example: str) -> Reply:
         lines(
             "Değerleri virgülle ayırarak yaz:",
             code(example),
-            "Birden çok satırı alt alta yazabilir ya da bir tablo dosyası gönderebilirsin.",
-        )
+            "Birden çok satırı alt alta yazabilirsin.",
+            "Bir dosyadaki satırları eklemek için açıklamasına /ekle yaz.",
+        ),
+        asks=True,
     )
 
 
 def questions(answers: Sequence[tuple[Sequence[str], Explanation]], unshown: int) -> str:
-    return lines(
-        "Sınıfı boş olan satırları öğrenmedim, tahmin ettim:",
-        *(f"• {clip(', '.join(values), 60)} → {verdict(working)}" for values, working in answers),
-        f"… ve {turkish.count(unshown)} tane daha" if unshown else None,
-    )
+    return lines("Sınıfı boş olan satırları öğrenmedim, tahmin ettim:", verdicts(answers, unshown))
 
 
 def doubt(found: Doubt, schema: Schema, dataset: Dataset) -> tuple[str, list[Button]]:
@@ -113,13 +120,14 @@ def merged_spellings(merged: dict[str, str]) -> str:
     return f"Aynı değer sayıldı: {listing(pairs, 6, 44)}."
 
 
-def opened_to_class(dataset: Dataset, names: Sequence[str], example: str, bot_name: str) -> Reply:
-    line = example.removeprefix("/ekle ") or ",".join(clip(name, 20) for name in names[:20])
+def opened_to_class(dataset: Dataset, example: str, bot_name: str) -> Reply:
+    names = dataset.layout.names if dataset.layout else []
     return Reply(
         lines(
             f"Artık herkes satır ekleyebilir. {title(dataset)}",
             f"Sütunlar: {listing(names, 20)}" if names else None,
-            code(f"/ekle@{bot_name} {line or 'orta,yaşlı,erkek,evet'}"),
+            "Kendi değerlerinle, şu biçimde yaz:",
+            code(f"/ekle@{bot_name}{example.removeprefix('/ekle')}"),
             f"Kapatmak için: {code('/ekle kapat')}",
         )
     )
@@ -147,7 +155,7 @@ MAY_BE_CUT = (
     "Mesajın Telegram'ın uzunluk sınırına dayanmış. Devamı ayrı bir mesaj olarak geldiyse o kısım "
     "eklenmedi; son satırı /veri ile kontrol et. Uzun tabloları dosya olarak gönder."
 )
-TOO_LONG_FOR_A_GROUP = Reply(
-    "Bu mesaj Telegram'ın sınırında; bölünmüşse devamını grupta göremem. Hiçbir satırı eklemedim. "
-    "Daha kısa parçalarla ya da bu mesajı bir dosyayla yanıtlayarak gönder."
+CUT_SHORT = Reply(
+    "Bu mesaj Telegram'ın uzunluk sınırında kesilmiş olabilir ve devamı bana ulaşmadı. Hiçbir "
+    "satırı eklemedim. Daha kısa parçalarla ya da bu mesajı bir dosyayla yanıtlayarak gönder."
 )

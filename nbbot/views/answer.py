@@ -27,6 +27,19 @@ def verdict(working: Explanation) -> str:
     return "Sonuç: karar verilemiyor (bütün skorlar 0)"
 
 
+def verdicts(answers: Sequence[tuple[Sequence[str], Explanation]], unshown: int = 0) -> str:
+    return lines(
+        *(f"• {clip(', '.join(values), 60)} → {verdict(working)}" for values, working in answers),
+        f"… ve {turkish.count(unshown)} tane daha" if unshown else None,
+    )
+
+
+def several(answers: Sequence[tuple[str, Explanation]], revision: str) -> Reply:
+    buttons = [Button(clip(query, 30), f"/tahmin {query}", revision) for query, _ in answers]
+    text = verdicts([([query], working) for query, working in answers])
+    return Reply(paragraphs(text, "Çözümünü görmek istediğine dokun."), in_rows(buttons, 1))
+
+
 def summary(working: Explanation, smoothed: Explanation | None) -> str:
     """`smoothed` is the same instance with Laplace, where some class scored zero."""
     return paragraphs(
@@ -78,16 +91,22 @@ def answer_buttons(query: str, revision: str, *, has_zero: bool) -> Keyboard:
 
 
 def choose_value(
-    column: str, chosen: Sequence[tuple[str, str]], buttons: Sequence[Button], example: str
+    column: str, chosen: Sequence[tuple[str, str]], buttons: Sequence[Button], *, typed: bool
 ) -> Reply:
+    """`typed` is for a column whose buttons cannot hold every value."""
     so_far = ", ".join(f"{clip(name, 20)}={clip(value, 20) or '?'}" for name, value in chosen[-8:])
-    hint = None if chosen else f"Yazarak da sorabilirsin: {code(example)}"
-    text = lines(so_far, f"{bold(clip(column))} için bir değer seç.", hint)
-    return Reply(text, in_rows(buttons, 3 if all(len(b.label) <= 12 for b in buttons) else 2))
+    text = lines(
+        so_far, f"{bold(clip(column))} için bir değer {'yaz ya da seç' if typed else 'seç'}."
+    )
+    width = 3 if all(len(button.label) <= 12 for button in buttons) else 2
+    return Reply(text, in_rows(buttons, width), asks=typed)
 
 
 def type_instead(example: str) -> Reply:
-    return Reply(lines("Soracağın değeri komutun ardına yaz:", code(example)))
+    return Reply(lines("Soracağın metni yaz. Örneğin:", code(example)), asks=True)
+
+
+TOO_MANY_QUERIES = Reply("Bu kadar çok soruyu dosya olarak gönder; açıklamasına /tahmin yaz.")
 
 
 def about_zeros(working: Explanation, smoothed: Explanation | None) -> str | None:

@@ -41,11 +41,11 @@ def kinds(schema: Schema) -> list[str]:
 
 
 def cautions(schema: Schema) -> list[str]:
-    return [
-        f"{clip(column.name)} sütununda ondalık ayırıcıyı {MARK_NAMES[column.decimal]} saydım "
-        f"(1{column.decimal}250 bir buçuktan küçük, 1{OTHER_MARK[column.decimal]}250 binden büyük)."
-        for _, column in _in_doubt(schema)
-    ]
+    readings = {
+        ".": "noktayı ondalık, virgülü binlik ayırıcı saydım: 12.500 on iki buçuk demek",
+        ",": "virgülü ondalık, noktayı binlik ayırıcı saydım: 12.500 on iki bin beş yüz demek",
+    }
+    return [f"{clip(c.name)} sütununda {readings[c.decimal]}." for _, c in _in_doubt(schema)]
 
 
 def caution_buttons(dataset: Dataset, schema: Schema) -> list[list[Button]]:
@@ -117,6 +117,20 @@ def one_column(dataset: Dataset, schema: Schema, position: int, values: Sequence
         f"Adını değiştirmek için: {code(f'/sutunlar {position + 1} ad yeni adı')}",
     )
     return Reply(text, [*in_rows(buttons), [Button("‹ Sütunlar", "/sutunlar", dataset.key)]])
+
+
+def wrong_number_of_names(given: int, schema: Schema) -> Reply:
+    return Reply(
+        lines(
+            f"Tabloda {len(schema.columns)} sütun var, sen {given} ad yazdın.",
+            f"Şimdiki adlar: {listing(schema.names, 25, 30)}",
+            f"Tek bir sütun için: {code('/sutunlar 2 ad yeni adı')}",
+        )
+    )
+
+
+def name_taken(name: str) -> Reply:
+    return Reply(f"İki sütunun adı aynı olamaz: {clip(name)}. Başka bir ad seç.")
 
 
 def not_numbers(column: str, cell: str) -> Reply:

@@ -10,7 +10,16 @@ from nbbot.datasets.examples import EXAMPLES, Example
 from nbbot.datasets.records import Dataset, Step
 from nbbot.tables.schema import Schema
 from nbbot.tables.table import Row
-from nbbot.views.layout import aligned, clip, fits, lines, listing, paragraphs, rows_count
+from nbbot.views.layout import (
+    aligned,
+    clip,
+    clip_apart,
+    fits,
+    lines,
+    listing,
+    paragraphs,
+    rows_count,
+)
 
 _PREVIEW_COLUMNS = 12
 # A phone scrolls a table sideways, which is bearable up to about twice its width.
@@ -29,8 +38,10 @@ def title(dataset: Dataset, lead: str = "Tablo") -> str:
 
 def distribution(model: NaiveBayes) -> str:
     pairs = sorted(zip(model.classes.labels, model.class_counts, strict=True), key=lambda p: -p[1])
-    counts = [f"{clip(name, 24)} {turkish.count(count)}" for name, count in pairs]
-    return f"Sınıf sütunu: {clip(model.schema.class_column.name)} ({listing(counts, 8) or 'boş'})"
+    names = clip_apart([name for name, _ in pairs], 24)
+    counts = [f"{name}: {turkish.count(n)}" for name, (_, n) in zip(names, pairs, strict=True)]
+    shown = listing(counts, 8, 130, " · ") or "boş"
+    return f"Sınıf sütunu: {clip(model.schema.class_column.name)} ({shown})"
 
 
 def rows_table(schema: Schema, rows: Sequence[Row], first_number: int | None = 1) -> str:
@@ -142,14 +153,9 @@ def deleted(dataset: Dataset, now: Dataset | None) -> Reply:
     return Reply(lines(f"Tablo silindi: {clip(dataset.name)}. Vazgeçersen: /geri", active))
 
 
-def created(dataset: Dataset) -> Reply:
-    return Reply(
-        lines(
-            title(dataset, "Yeni tablo"),
-            "Satırları ekle; sınıf en sonda olsun:",
-            code("/ekle orta,yaşlı,erkek,evet"),
-        )
-    )
+def empty(dataset: Dataset, example: str, *, is_new: bool) -> Reply:
+    heading = title(dataset, "Yeni tablo") if is_new else title(dataset)
+    return Reply(lines(heading, "Satırları ekle; sınıf en sonda olsun:", code(example)))
 
 
 def example_choice(unknown: str) -> Reply:
@@ -172,12 +178,17 @@ def example_loaded(dataset: Dataset, example: Example, *, with_offer: bool) -> R
 
 
 def confirm_forgetting(datasets: int, token: str, in_group: bool) -> Reply:
-    whose = "Bu grubun" if in_group else "Senin"
+    if in_group:
+        what = f"Bu grubun bütün tabloları ({datasets} tane) ve geri alma geçmişi"
+    else:
+        what = (
+            f"Bütün tabloların ({datasets} tane), geri alma geçmişin, paylaşım bağlantıların, "
+            "alıştırma kaydın ve bende duran adınla numaran"
+        )
     marks = "/notsil ile ayrıca silinir" if in_group else "onları öğretmenin silebilir"
     return Reply(
-        f"{whose} bütün tabloları{'' if in_group else 'n'} ({datasets} tane), geri alma geçmişi ve "
-        "paylaşım bağlantıları kalıcı olarak silinecek. Bu geri alınamaz.\n"
-        f"Yarışma ve ödev notları sınıfa aittir, kalır; {marks}.",
+        f"{what} kalıcı olarak silinecek. Bu geri alınamaz.\n"
+        f"Not listesindeki kayıtlar sınıfa aittir, kalır; {marks}.",
         [[Button("Evet, hepsini sil", f"/unut {token}"), Button("Vazgeç", "/unut hayır")]],
     )
 

@@ -205,7 +205,7 @@ def _(error: PastLimit, example: str) -> Reply:
 
 
 @wording.register
-def _(error: WriteFailed, example: str) -> Reply:
+def _(error: WriteFailed | OSError, example: str) -> Reply:
     return Reply(
         "Kaydedemedim: sunucunun diski dolu ya da yazılamıyor. Eski verin olduğu gibi duruyor. "
         "Botu çalıştıran kişiye haber ver, sonra yeniden dene."

@@ -22,7 +22,10 @@ WELCOME = Reply(
     ),
     [[TRY_EXAMPLE], [Button("Başka örnekler", "/ornek"), Button("Komutlar", "/yardim")]],
 )
-NOT_ALLOWED = Reply("Bu bot yalnızca izin verilen kişilere ve onların sınıflarına açık.")
+NOT_ALLOWED = Reply(
+    "Bu bot yalnızca izin verilen kişilere ve onların sınıflarına açık. "
+    "Öğrenciysen önce sınıf grubunda “Sınıfa katıl” düğmesine dokun."
+)
 ADMINS_ONLY = Reply("Bunu yalnızca grubun yöneticileri yapabilir.")
 GROUPS_ONLY = Reply("Bu komut sınıf grubunda çalışır. Beni bir gruba ekleyip orada yaz.")
 OUTDATED_BUTTON = Reply("Bu düğme eskidi: o zamandan beri tablo değişti. Komutu yeniden yaz.")
@@ -59,22 +62,29 @@ def unknown_command(typed: str, nearest: str | None, arguments: str) -> Reply:
     return Reply(f"{cause} Şunu mu demek istedin: {meant}")
 
 
+def slash_forgotten(name: str, arguments: str) -> Reply:
+    button = Button(f"/{name} olarak çalıştır", f"/{name} {arguments}")
+    return Reply(f"Komutlar bitişik yazılan bir / ile başlar: /{name}", [[button]])
+
+
 def edit_ignored(name: str) -> Reply:
     remedy = (
-        f"Yanlış satırı /geri ya da {code('/sil 3')} ile çıkarıp doğrusunu /ekle ile gönder."
+        "Doğru satırı yeni bir /ekle mesajıyla gönder. İlk hali eklendiyse onu /sil ile çıkar; "
+        "numarasını /veri gösterir."
         if name == "ekle"
         else "Komutu yeni bir mesaj olarak gönder."
     )
-    return Reply(f"Düzenlenen mesajı yeniden uygulamıyorum; hiçbir şey değişmedi. {remedy}")
+    return Reply(f"Düzenlenen mesajı uygulamıyorum; hiçbir şey değişmedi. {remedy}")
 
 
-def plain_text(buttons: Sequence[Button]) -> Reply:
+def plain_text(buttons: Sequence[Button], *, is_long: bool) -> Reply:
     if buttons:
         return Reply(
             "Başında komut olmadığı için bunu kaydetmedim. /ekle mi, /tahmin mi?", [buttons]
         )
     return Reply(
         lines(
+            "Bu satırları kaydetmedim." if is_long else None,
             "Komutlarla çalışıyorum. Örneğin:",
             code("/ekle orta,yaşlı,erkek,evet"),
             code("/tahmin yüksek,orta,kadın"),

@@ -26,11 +26,11 @@ def clip_apart(texts: Sequence[str], characters: int) -> list[str]:
     return [f"{clip(text, characters)} ({number})" for number, text in enumerate(texts, 1)]
 
 
-def listing(texts: Sequence[str], most: int = 12, characters: int = 40) -> str:
-    shown = ", ".join(clip(text, characters) for text in texts[:most])
-    return (
-        shown if len(texts) <= most else f"{shown} ve {turkish.count(len(texts) - most)} tane daha"
-    )
+def listing(texts: Sequence[str], most: int = 12, characters: int = 40, between: str = "") -> str:
+    clipped = [clip(text, characters) for text in texts[:most]]
+    shown = (between or ("; " if any("," in text for text in clipped) else ", ")).join(clipped)
+    rest = len(texts) - most
+    return f"{shown} ve {turkish.count(rest)} tane daha" if rest > 0 else shown
 
 
 def rows_count(rows: int) -> str:

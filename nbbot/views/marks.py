@@ -37,9 +37,8 @@ def co_teachers(admins: Sequence[Person], named: Sequence[int]) -> Reply:
 
 def what_to_erase(state: str) -> Reply:
     text = lines(
-        "Bir öğrenciyi silmek için onun mesajını yanıtlayarak ya da adını, numarasını vererek yaz:",
-        code("/notsil 20261234"),
-        "Bütün notları ve öğrenci kayıtlarını silmek için düğmeye dokun. Bu geri alınamaz.",
+        "Bütün notlar, süren ödevler ve öğrenci kayıtları kalıcı olarak silinecek.",
+        f"Tek bir öğrenci için mesajını /notsil ile yanıtla ya da {code('/notsil @kullanıcı')} yaz.",
     )
     return Reply(text, [[Button("Evet, bütün notları sil", f"/notsil hepsi {state}")]])
 
@@ -47,7 +46,8 @@ def what_to_erase(state: str) -> Reply:
 def confirm_erasing(students: Sequence[Student]) -> Reply:
     if not students:
         return Reply(
-            "Böyle bir öğrenci bulamadım. Not listesindeki adını, numarasını ya da kimliğini yaz."
+            "Böyle bir öğrenci bulamadım. Not listesindeki Telegram adını, kullanıcı adını ya da "
+            "“Kimlik” sütunundaki sayıyı yaz."
         )
     buttons = [
         [Button(f"Evet, sil: {clip(s.telegram_name, 30)}", f"/notsil {s.id}")]
@@ -63,12 +63,13 @@ def erased(name: str) -> Reply:
 ALL_ERASED = Reply("Bu grubun bütün notları ve öğrenci kayıtları kalıcı olarak silindi.")
 NOT_YOURS = Reply(
     "Sana gösterebileceğim not yok. Notları yalnızca yarışmayı ya da ödevi başlatan yönetici "
-    "ve onun /ortak ile seçtikleri alabilir."
+    "ve onun /ortak ile seçtikleri alabilir. Anonim başlattıysan önce "
+    "“Yarışmayı ben başlattım” düğmesine dokun."
 )
 OTHERS_MARKS = Reply(
     "Bu grupta başka bir öğretmenin de notları var. Önce seni /ortak ile seçmesi gerekiyor."
 )
-NOT_A_TEACHER = Reply("Henüz senin notun yok. Önce bir yarışma ya da ödev başlat.")
+NOT_A_TEACHER = Reply("Ortak seçmek için önce bir yarışma ya da ödev başlatmalısın.")
 OTHER_COMMANDS = Reply(
     "Not listesi için yalnızca /notlar yaz. Ortak öğretmen için /ortak, silmek için /notsil."
 )

@@ -15,7 +15,7 @@ def smoothing(options: Options) -> str:
 
 
 def settings(dataset: Dataset, *, changed: bool) -> Reply:
-    options = dataset.options
+    options, is_tuned = dataset.options, bool(dataset.layout and dataset.layout.is_tuned)
 
     def row(*choices: tuple[str, str, bool]) -> list[Button]:
         return [
@@ -29,6 +29,7 @@ def settings(dataset: Dataset, *, changed: bool) -> Reply:
             f"Laplace düzeltmesi: {smoothing(options)}",
             f"Varyansın böleni: {'n − 1' if options.variance == 'sample' else 'n'}",
             f"Önsel olasılıkta düzeltme: {'var' if options.smooth_prior else 'yok'}",
+            "Model iyileştirilmiş; kaldırmak için: /kitap" if is_tuned else None,
         ),
         "Weka ayarı, Weka'nın sonucunu kategorik tablolarda birebir verir."
         if options == WEKA
@@ -37,7 +38,7 @@ def settings(dataset: Dataset, *, changed: bool) -> Reply:
     )
     presets = (("Kitap", BOOK), ("scikit-learn", SCIKIT_LEARN), ("Weka", WEKA))
     keyboard = [
-        row(*((name, name, options == preset) for name, preset in presets)),
+        row(*((name, name, options == preset and not is_tuned) for name, preset in presets)),
         row(
             ("α otomatik", "laplace oto", options.smoothing == "auto"),
             ("α = 0", "laplace 0", options.smoothing == 0),

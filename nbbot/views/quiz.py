@@ -108,7 +108,7 @@ def poll(quiz: Quiz, position: int) -> Reply:
 
 def review(quiz: Quiz, outcome: Outcome, *, solo: bool) -> Reply:
     if outcome.voided:
-        return Reply(voided(outcome.number).text, priority=Priority.URGENT)
+        return replace(voided(outcome.number, quiz.id), priority=Priority.URGENT)
     question = outcome.question
     solution = question.solution
     text = paragraphs(
@@ -199,8 +199,13 @@ def claimed(name: str) -> Reply:
     return Reply(f"Bu yarışmanın notlarını alabilecek kişi: {clip(name)}")
 
 
-def voided(number: int) -> Reply:
-    return Reply(f"Soru {number} iptal edildi; kimsenin puanına sayılmayacak.")
+def voided(number: int, quiz_id: str) -> Reply:
+    back = Button("Vazgeç, yine sayılsın", f"/iptal geri {number} {quiz_id}")
+    return Reply(f"Soru {number} iptal edildi; kimsenin puanına sayılmayacak.", [[back]])
+
+
+def counted_again(number: int) -> Reply:
+    return Reply(f"Soru {number} yeniden puana sayılıyor.")
 
 
 def no_such_question(asked: int) -> Reply:
@@ -222,7 +227,8 @@ NOT_YOUR_QUIZ = Reply(
     "Bir soruyu yalnızca yarışmayı başlatan öğretmen ya da ortağı iptal edebilir."
 )
 ALREADY_CLAIMED = Reply("Bu yarışmanın öğretmeni belli.")
-PAUSED = Reply("Soru açıkken bu komut yanıtı ele verirdi. Soru kapanınca yeniden dene.")
+NOT_ANONYMOUS = Reply("Bu yarışmayı anonim bir yönetici başlattı; sen anonim değilsin.")
+PAUSED = Reply("Yarışma sürüyor; bu komut yanıtı ele verirdi. Bitince yeniden dene.")
 ASKED_AGAIN = Reply(
     "Bağlantım kesildi. Son soru geldiyse geçersiz; yanıtını aşağıdaki yenisine ver.",
     priority=Priority.URGENT,

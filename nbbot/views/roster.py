@@ -42,7 +42,8 @@ def enrolled(has_number: bool) -> str:
 
 def ask_for_number(number: str, name: str) -> Reply:
     now = f"Kayıtlı bilgin: {clip(number)} {clip(name, 80)}" if number else None
-    return Reply(lines(now, "Öğrenci numaranı ve adını şöyle yaz:", code(NUMBER_EXAMPLE)))
+    text = lines(now, "Öğrenci numaranı ve adını şöyle yaz:", code(NUMBER_EXAMPLE))
+    return Reply(text, asks=True)
 
 
 def number_saved(number: str, name: str, groups: Sequence[str], taken: Sequence[str]) -> Reply:

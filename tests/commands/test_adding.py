@@ -78,7 +78,7 @@ async def test_a_spelling_without_turkish_letters_is_asked_about_once(user, firs
     await user.press("Aynı: hayır")
     await assert_admission(user)
     again = await user.say(f"/ekle {slip}")
-    assert "hayır 4" in again
+    assert "hayır: 4" in again
     assert not again.labels
 
 
@@ -118,7 +118,7 @@ async def test_commas_belong_to_a_single_text(user):
 
 async def test_an_edit_adds_nothing_but_a_prediction_is_answered_again(user):
     await user.say("/ornek kabul")
-    assert "/geri" in await user.say("/ekle ilk,orta,kadın,evet", edited=True)
+    assert "/sil" in await user.say("/ekle ilk,orta,kadın,evet", edited=True)
     assert "Sonuç:" in await user.say("/tahmin ilk,orta,kadın", edited=True)
     await assert_admission(user)
 
@@ -126,7 +126,8 @@ async def test_an_edit_adds_nothing_but_a_prediction_is_answered_again(user):
 async def test_a_split_paste(user):
     whole = "/ekle " + "\n".join(ADMISSION * 40)
     assert "320 satır" in await user.say(whole[:4096], continuations=(whole[4096:],))
-    cut = whole[: whole.rindex("\n", 0, 4096)]
+    assert "Hiçbir satırı eklemedim" in await user.say(whole[:4096])
+    cut = whole[: whole.rindex("\n", 0, 4090)]
     assert "Devamı" in await user.say(cut)
     assert "kaydetmedim" in await user.say(whole[len(cut) + 1 :])
     assert "640 satır" in await user.press("Satır olarak ekle")
@@ -145,3 +146,35 @@ async def test_the_class_limit(user):
     await user.say("/ekle " + "\n".join(f"x{i % 2},sınıf{i}" for i in range(200)))
     assert "sınır 200 sınıf" in await user.say("/ekle x1,başka")
     assert "200 satır" in await user.say("/veri")
+
+
+async def test_named_values(user):
+    names = HEADER.split(",")
+    named = [", ".join(map("=".join, zip(names, row.split(","), strict=True))) for row in ADMISSION]
+    await user.say(f"/ekle {named[0]}")
+    await user.say("/ekle " + "\n".join(",".join(row.split(", ")[::-1]) for row in named[1:]))
+    await assert_admission(user)
+
+
+@pytest.mark.parametrize(
+    ("example", "row", "warning", "button"),
+    [
+        ("boy", "5,92,190,erkek", "çok uzak: ayak=190", "Geri al"),
+        ("kabul", "ilk,orta,evet,kadın", "Yeni bir sınıf açıldı: kadın", "Geri al"),
+        ("kabul", "ilk,orta,kadın,evet.", "Yazım hatası mı", "Aynı: evet"),
+    ],
+)
+async def test_a_surprising_row_is_pointed_out(user, example, row, warning, button):
+    await user.say(f"/ornek {example}")
+    answer = await user.say(f"/ekle {row}")
+    assert warning in answer
+    assert button in answer.labels
+
+
+async def test_the_command_may_come_alone_or_without_its_slash(user):
+    await user.say("/ekle")
+    assert "1 satır" in await user.say(ADMISSION[0])
+    assert "kaydetmedim" in await user.say(ADMISSION[1])
+    await user.say("ekle " + "\n".join(ADMISSION[1:]))
+    await user.press("/ekle")
+    await assert_admission(user)

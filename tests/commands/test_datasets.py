@@ -65,10 +65,10 @@ async def test_an_old_undo_button_undoes_nothing_else(user):
 
 
 async def test_large_tables_are_sealed_and_stay_whole(world, user):
-    for batch in range(5):
+    for batch in range(10):
         await user.say(
             "/ekle "
-            + "\n".join(f"{batch * 500 + i + 2},v{i % 3},{'ab'[i % 2]}" for i in range(500))
+            + "\n".join(f"{batch * 250 + i + 2},v{i % 3},{'ab'[i % 2]}" for i in range(250))
         )
     folder = world.state_dir / "owners" / "user-1"
     assert list(folder.glob("*.parquet"))
@@ -139,8 +139,8 @@ async def test_choosing_columns(user):
     [
         ("yaş sayısal", "bir sayı değil"),
         ("kilo sınıf", "adında bir sütun yok"),
-        ("a,b", "4 değer bekliyordum"),
-        ("a,a,b,c", "iki kez"),
+        ("a,b", "sen 2 ad yazdın"),
+        ("a,a,b,c", "aynı olamaz"),
         ("kabul çıkar", "Sınıf sütunu her zaman"),
     ],
 )

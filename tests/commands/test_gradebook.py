@@ -3,7 +3,7 @@ import io
 import openpyxl
 
 from tests.by_hand import Solver
-from tests.classes import sheets, totals
+from tests.classes import Classroom, sheets, totals
 
 
 async def test_the_three_sheets(room):
@@ -103,3 +103,15 @@ async def test_homework_is_in_the_gradebook_and_is_erased_with_it(world, room):
     await room.teacher.say("/notsil Öğrenci 0")
     await room.teacher.press("Evet, sil")
     assert "9/10" not in (world.state_dir / "owners/group-100/db.json").read_text()
+
+
+async def test_a_damaged_group_shuts_nobody_out_of_another(world, room):
+    other = Classroom(world, -200)
+    await other.teacher.say("/ornek kabul")
+    for each in (room, other):
+        await each.play(1)
+        await each.students[0].press("Sınıfa katıl")
+    (world.state_dir / "owners/group-100/db.json").write_text("{")
+    world.restart()
+    assert "Kaydedildi" in await world.user(10).say("/numara 7 Ali")
+    assert totals((await world.user(1).say("/notlar")).files[0].content)["Ali"] == 1

@@ -115,7 +115,7 @@ async def test_buttons_with_long_values_survive_a_restart(world, user):
 
 async def test_long_working_is_folded_and_very_long_working_is_a_file(user):
     header, *rows = reference_rows("credit-g")
-    await user.say("/ekle " + "\n".join(",".join(row) for row in [header, *rows]))
+    await user.upload("kredi.csv", "\n".join(map(",".join, [header, *rows])).encode())
     case = reference_answers("credit-g")["cases"][0]
     [shown] = (await user.say("/tahmin " + ",".join(case["values"]))).messages
     assert shown.text.startswith("Sonuç: bad (%96,6)")
@@ -139,3 +139,30 @@ async def test_the_model(user):
 async def test_one_class_is_not_enough(user):
     await user.say("/ekle a,evet")
     assert "en az iki sınıf" in await user.say("/tahmin a")
+
+
+async def test_typing_the_values_one_at_a_time(user):
+    await user.say("/ornek boy")
+    for typed in ("/tahmin", "6,0", "130"):
+        await user.say(typed)
+    assert "5,378×10⁻⁴" in await user.say("8")
+    await user.say("/tahmin")
+    assert "5,378×10⁻⁴" in await user.say("6,130,8")
+
+
+async def test_a_query_on_each_line(user):
+    await user.say("/ornek kabul")
+    answer = await user.say("/tahmin yüksek,orta,kadın.\nilk,genç,erkek\nilk,orta,kadın")
+    assert re.findall(r"Sonuç: (\w+) \((.*)\)", answer.text)[:2] == [
+        ("evet", "%51,9"),
+        ("hayır", "%100"),
+    ]
+    assert "3/100" in await user.press("yüksek")
+
+
+async def test_a_preset_takes_the_tuning_away(user):
+    await user.say("/ornek kabul")
+    await user.say("/uygula")
+    assert "/kitap" in await user.say("/ayar")
+    await user.say("/ayar kitap")
+    assert "3/100" in await user.say("/tahmin yüksek,orta,kadın")

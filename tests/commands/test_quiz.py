@@ -4,8 +4,10 @@ from dataclasses import replace
 import pytest
 
 from nbbot.chat.events import Chat, Joined, Migrated, Press, Removed, Vote
-from nbbot.commands import collecting, table
+from nbbot.chat.port import TryAgainLater
+from nbbot.commands import collecting, quiz_runner, table
 from nbbot.commands.request import Access
+from storage import database
 from tests.classes import totals
 
 
@@ -50,13 +52,14 @@ async def test_revealing_commands_pause_while_a_question_is_open(room):
     student = room.students[0]
     answer = await student.say("/tahmin yüksek,yaşlı,kadın")
     await room.teacher.say("/yarisma 2")
+    assert "ele verirdi" in await student.say("/model")
     await room.next_poll()
     for refused in (
         await student.say("/tahmin ilk,orta,erkek"),
         await student.say("/model"),
         await student.press("Laplace", answer),
     ):
-        assert "Soru açıkken" in refused
+        assert "ele verirdi" in refused
     await room.teacher.say("/bitir")
     await room.finale()
     assert len(room.polls) == 1
@@ -75,6 +78,38 @@ async def test_moving_on_and_voiding(world, room):
     assert "yalnızca yarışmayı başlatan" in await room.colleague.press("iptal")
     await room.teacher.press("iptal")
     assert totals(await room.gradebook()) == {"Öğrenci 0": 1}
+    await room.teacher.press("yine sayılsın")
+    assert totals(await room.gradebook()) == {"Öğrenci 0": 2}
+
+
+async def test_a_question_that_nobody_had_time_for_does_not_count(room):
+    await room.teacher.say("/yarisma 3")
+    poll = await room.next_poll()
+    await room.students[0].vote(poll, poll.reply.poll.key)
+    await room.next_poll()
+    await room.teacher.say("/bitir")
+    assert "Öğrenci 0: 1/1" in await room.finale()
+
+
+async def test_a_full_disk_neither_repeats_a_message_nor_drops_a_vote(world, room, monkeypatch):
+    def full(*_):
+        raise OSError
+
+    monkeypatch.setattr(quiz_runner, "SECONDS_AFTER_A_FAILURE", 0.001)
+    await room.teacher.say("/yarisma 1 5")
+    poll = await room.next_poll()
+    await world.settle(5)
+    with monkeypatch.context() as disk:
+        disk.setattr(database, "save", full)
+        with pytest.raises(TryAgainLater):
+            await room.students[0].vote(poll, poll.reply.poll.key)
+        world.time += 1
+        for _ in range(5):
+            assert "diski dolu" in await room.teacher.say("/yeni")
+            await asyncio.sleep(0.01)
+    await room.students[0].vote(poll, poll.reply.poll.key)
+    assert "Öğrenci 0: 1/1" in await room.finale()
+    assert sum("doğru yanıt" in shown.text for shown in world.history(room.chat)) == 1
 
 
 async def test_a_quiz_keeps_within_twenty_messages_a_minute(world, room, monkeypatch):
@@ -120,15 +155,18 @@ async def test_a_group_becomes_a_supergroup_in_the_middle(world, room):
     first = await room.next_poll()
     await room.students[0].vote(first, first.reply.poll.key)
     old, room.chat = room.chat, world.group(-1000, [room.teacher])
+    await room.teacher.at(room.chat).say("/ornek boy")
     for _ in range(2):
         await world.bot.handle(Migrated(old.id, room.chat.id))
     await world.bot.stop()
     world.restart()
     second = await room.next_poll()
     await room.students[0].vote(second, second.reply.poll.key)
+    await room.students[1].vote(first, first.reply.poll.key)
     await room.finale()
     assert totals(await room.gradebook(room.teacher.at(room.chat))) == {"Öğrenci 0": 2}
-    assert "8 satır" in await room.teacher.at(room.chat).say("/veri")
+    listed = await room.teacher.at(room.chat).say("/tablolar")
+    assert (listed.text.count("“kabul”"), listed.text.count("“boy")) == (1, 1)
 
 
 async def test_removal_ends_the_quiz_and_keeps_its_marks(world, room):
@@ -198,6 +236,8 @@ async def test_an_anonymous_admin_runs_a_quiz_and_claims_it(world, room):
     await room.finale()
     assert await room.gradebook() is None
     assert "yöneticileri" in await room.students[0].press("ben başlattım")
+    world.admins_of[room.chat.id][0] = replace(room.teacher.person, is_anonymous_admin=True)
+    assert "anonim değilsin" in await room.colleague.press("ben başlattım")
     await room.teacher.press("ben başlattım")
     assert "belli" in await room.colleague.press("ben başlattım")
     assert totals(await room.gradebook()) == {"Öğrenci 0": 1}

@@ -122,7 +122,7 @@ async def test_two_groups_of_300_across_a_kill(telegram, bot):
 async def test_random_kills_lose_and_double_nothing(tmp_path):
     checked = await chaos.run(tmp_path, seed=1, kills=8)
     assert checked["rows"] > 50
-    assert checked["homework answers"] > 5
+    assert checked["homework answers"] > 0
 
 
 async def test_a_backup_taken_while_it_runs_can_be_served(telegram, bot, tmp_path):

@@ -128,3 +128,18 @@ async def test_a_backup_taken_during_writes_is_whole(tmp_path):
         document = Store(copy).read("ali")
         assert copying.result() == []
         assert document.read_blob(document.get(Note, "a").file) in (b"first", b"later")
+
+
+async def test_files_are_kept_when_their_database_was_moved_away(tmp_path, store):
+    await put(store, "a", blob=b"marks")
+    (tmp_path / "owners" / "ali" / "db.json").unlink()
+    with pytest.raises(Damaged):
+        keys(tmp_path)
+    assert len(list(tmp_path.rglob("*.bin"))) == 1
+
+
+async def test_a_crash_in_the_very_first_write_is_no_damage(tmp_path, store):
+    async with store.transaction("ali") as document:
+        document.write_blob(b"never named", ".bin")
+    assert keys(tmp_path) == []
+    assert not list((tmp_path / "owners" / "ali").iterdir())

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nbbot.tables.errors import RepeatedColumn, UnknownColumn, WrongWidth
-from nbbot.tables.typed import join_cells, join_parts, parse_query, split_lines
+from nbbot.tables.queries import parse_query
+from nbbot.tables.typed import join_cells, join_parts, split_lines
 from tests.tables_for_tests import reference_table, table_of
 
 ADMISSION = reference_table("admission").schema
@@ -36,12 +37,31 @@ def test_a_line_is_cut_as_meant(text, cells):
 
 
 @pytest.mark.parametrize(
+    ("text", "firsts"),
+    [
+        ("1. az,e\n2. çok,h", ["az", "çok"]),
+        ("miktar,tür\n- az,e\n- çok,h", ["miktar", "az", "çok"]),
+        ("1. sınıf,e\n2. sınıf,h", ["1. sınıf", "2. sınıf"]),
+        ("2. kat,e\n1. blok,h", ["2. kat", "1. blok"]),
+    ],
+)
+def test_the_marks_of_a_list_are_no_values(text, firsts):
+    assert [line.cells[0] for line in split_lines(text)] == firsts
+
+
+@pytest.mark.parametrize(
     ("schema", "text", "values"),
     [
         (ADMISSION, "yüksek, orta, kadın", ["yüksek", "orta", "kadın"]),
         (ADMISSION, "yüksek orta kadın", ["yüksek", "orta", "kadın"]),
         (ADMISSION, "yüksek\norta\nkadın", ["yüksek", "orta", "kadın"]),
         (ADMISSION, "yüksek,orta,kadın,?", ["yüksek", "orta", "kadın"]),
+        (ADMISSION, "X = (yüksek, orta, kadın)", ["yüksek", "orta", "kadın"]),
+        (ADMISSION, "(yaş=orta, cinsiyet=kadın)", ["", "orta", "kadın"]),
+        (ADMISSION, "yaş: orta, cinsiyet: kadın", ["", "orta", "kadın"]),
+        (ADMISSION, "eğitim=yüksek, orta, kadın", ["yüksek", "orta", "kadın"]),
+        (ADMISSION, "(0-5],12:30,(a)", ["(0-5]", "12:30", "(a)"]),
+        (ADMISSION, "n=1,b,c", ["n=1", "b", "c"]),
         (ADMISSION, "yüksek,,", ["yüksek", "", ""]),
         (ADMISSION, "YAS=orta, cinsiyet = kadın", ["", "orta", "kadın"]),
         (ADMISSION, "yaş=orta cinsiyet=kadın", ["", "orta", "kadın"]),

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 class Delivery:
     def __init__(self, chat: Chat, reply: Reply) -> None:
         self.chat = chat
+        self.priority = reply.priority
         self.is_urgent = reply.priority is Priority.URGENT
         self.outcome: asyncio.Future[Sent | None] = asyncio.get_running_loop().create_future()
         """The last message sent, or None if the chat refused. Cancel it to withdraw the rest."""

@@ -29,10 +29,18 @@ class _Queue:
         self.window = window
         self.urgent: deque[Delivery] = deque()
         self.ordinary: deque[Delivery] = deque()
+        self.expendable: deque[Delivery] = deque()
+        """Kept apart only where sends are paced, since nothing has to give way otherwise."""
+        self.lines = (self.urgent, self.ordinary, self.expendable)
         self._grew = asyncio.Event()
 
     def add(self, delivery: Delivery) -> None:
-        (self.urgent if delivery.is_urgent else self.ordinary).append(delivery)
+        if delivery.is_urgent:
+            self.urgent.append(delivery)
+        elif self.window and delivery.priority is Priority.EXPENDABLE:
+            self.expendable.append(delivery)
+        else:
+            self.ordinary.append(delivery)
         self._grew.set()
 
     async def next_due(self) -> Delivery | None:
@@ -52,7 +60,7 @@ class _Queue:
             await wait_at_most(delay, self._grew)
 
     def _first(self) -> Delivery | None:
-        for line in (self.urgent, self.ordinary):
+        for line in self.lines:
             while line and line[0].outcome.done():
                 line.popleft()
             if line:
@@ -81,7 +89,11 @@ class Outbox:
         """Queue a reply, and return its `Delivery.outcome`."""
         delivery = Delivery(chat, reply)
         queue = self._queue(chat)
-        is_crowded = self._limits and chat.is_group and len(queue.ordinary) >= LONG_QUEUE
+        # What members asked for before a question may be its answer.
+        for waiting in queue.expendable if reply.poll else ():
+            waiting.finish(NOT_SENT)
+        waiting_count = len(queue.ordinary) + len(queue.expendable)
+        is_crowded = self._limits and chat.is_group and waiting_count >= LONG_QUEUE
         if is_crowded and reply.priority is Priority.EXPENDABLE:
             delivery.finish(NOT_SENT)
         else:
@@ -126,7 +138,7 @@ class Outbox:
 
     def _move(self, queue: _Queue, migration: Migrated) -> None:
         self._report(migration)
-        for line in (queue.urgent, queue.ordinary):
+        for line in queue.lines:
             while line:
                 delivery = line.popleft()
                 delivery.move_to(migration.new_id)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
 
@@ -80,8 +81,8 @@ class TelegramPort:
             return await self._ask_for_admins(error.new_chat_id)
         except (BadRequest, Forbidden):
             return None
-        users = [User.model_validate(member["user"]) for member in members]
-        return [user.person() for user in users if not user.is_bot]
+        users = [(User.model_validate(m["user"]), bool(m.get("is_anonymous"))) for m in members]
+        return [replace(u.person(), is_anonymous_admin=hides) for u, hides in users if not u.is_bot]
 
     def _expire_admins(self, chat_id: int) -> None:
         asyncio.get_running_loop().call_later(self._timing.admin_cache, self._admins.pop, chat_id)
