@@ -1,5 +1,6 @@
 """`/tahmin` with a file: the same rows back, each with its class and probabilities."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,7 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nbbot.bayes.counts import CategoricalFeature
+from nbbot.bayes.explanation import Term
 from nbbot.bayes.model import NaiveBayes
+from nbbot.bayes.normal import NumericFeature
+from nbbot.bayes.options import Options
 from nbbot.bayes.predictions import UNDECIDED
 from nbbot.chat.replies import Replies, Reply
 from nbbot.commands.adding import answers
@@ -132,6 +136,12 @@ def _outcome(model: NaiveBayes, table: Table, codes: Indexes) -> views.Outcome:
         labelled=len(table) - len(table.questions),
         correct=int(np.count_nonzero((truth == codes) & (truth != MISSING))),
         unknown=_unknown_values(model, table),
+        far={
+            feature.column.name: count
+            for feature, position in zip(model.features, model.schema.attributes, strict=True)
+            if isinstance(feature, NumericFeature)
+            and (count := _far_outside(feature, table.cells[position], model.options))
+        },
     )
     if len(table) > _ANSWERS_IN_A_MESSAGE:
         return outcome
@@ -151,6 +161,18 @@ def _unknown_values(model: NaiveBayes, table: Table) -> dict[str, list[str]]:
         if isinstance(feature, CategoricalFeature)
     }
     return {name: cells for name, cells in unknown.items() if cells}
+
+
+def _far_outside(feature: NumericFeature, cells: Cells, options: Options) -> int:
+    """How many values a typed query would be warned about. Past the first such, all are."""
+
+    def is_far(x: float) -> bool:
+        [found] = feature.evidence(f"{x:.16e}", options)
+        return isinstance(found, Term) and found.far_outside
+
+    values, (low, high) = cells.numbers(feature.column.decimal), feature.bounds
+    outwards = np.sort(values[values > high]), np.sort(values[values < low])[::-1]
+    return sum(len(side) - bisect_left(side, True, key=is_far) for side in outwards)
 
 
 PREDICT = Command("dosyadantahmin", predict, reveals=True)

@@ -11,7 +11,15 @@ from numpy.typing import NDArray
 
 from nbbot.lazy import lazy
 from nbbot.tables.arrays import raw
-from nbbot.tables.numbers import Mark, find_blanks, read_column, read_number
+from nbbot.tables.numbers import (
+    Mark,
+    beside_digits,
+    find_blanks,
+    may_have_units,
+    read_column,
+    read_number,
+    unit_of,
+)
 
 Indexes = NDArray[np.integer]
 Floats = NDArray[np.float64]
@@ -35,6 +43,7 @@ class Cells:
     def __init__(self, array: pa.Array) -> None:
         self.array = array
         self._numbers: dict[Mark, Floats] = {}
+        self._units: dict[str, Indexes] = {}
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> "Cells":
@@ -86,14 +95,35 @@ class Cells:
         return Distinct(spellings, codes, np.bincount(codes, minlength=len(spellings)))
 
     def numbers(self, mark: Mark) -> Floats:
-        """Each cell's number, or NaN."""
+        """Each cell's number, or NaN, as also for one that is not in the commonest unit."""
         if mark not in self._numbers:
             if len(self) < _FEW_CELLS:
                 read = (read_number(cell, mark) for cell in self.to_list())
-                self._numbers[mark] = np.array([math.nan if x is None else x for x in read])
+                values = np.array([math.nan if x is None else x for x in read])
             else:
-                self._numbers[mark] = read_column(self.array, mark)
+                values = read_column(self.array, mark)
+            self._units = self._find_units(values)
+            for rows in list(self._units.values())[1:]:
+                values[rows] = math.nan
+            self._numbers[mark] = values
         return self._numbers[mark]
+
+    def units(self, mark: Mark) -> dict[str, Indexes]:
+        """The rows in each unit that the numbers are written with, the commonest first."""
+        self.numbers(mark)
+        return self._units
+
+    def unit(self, mark: Mark) -> str:
+        return next(iter(self.units(mark)), "")
+
+    def _find_units(self, values: Floats) -> dict[str, Indexes]:
+        if not may_have_units(self.array):
+            return {}
+        rows = np.flatnonzero(~np.isnan(values))
+        spellings, codes, _ = Cells(beside_digits(self.array.take(rows))).distinct
+        units = np.array([unit_of(spelling) for spelling in spellings])
+        found = {unit: rows[(units == unit)[codes]] for unit in sorted({*units.tolist()} - {""})}
+        return dict(sorted(found.items(), key=lambda pair: -len(pair[1])))
 
     def strays(self, mark: Mark) -> Indexes:
         """The rows whose cell is neither a number nor a way of saying that it is missing."""

@@ -1,6 +1,7 @@
 """Which decimal mark a column uses. It matters for cells like 12.500, which read both ways."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ from nbbot.tables.numbers import (
 
 _ENOUGH_VOTES = 8
 _USUAL_MARKS: dict[str, Mark] = {";": ",", ",": "."}
+_DAY_AND_MONTH = re.compile(r" *(0?[1-9]|[12][0-9]|3[01])\.(0[1-9]|1[0-2]) *")
 
 
 @dataclass
@@ -29,11 +31,14 @@ class MarkEvidence:
     """How many cells read only with that mark."""
     two_way: list[dict[Mark, float]] = field(default_factory=list)
     whole: list[float] = field(default_factory=list)
+    may_be_dates: bool = False
+    """Cells like 15.03 say nothing about the other columns."""
 
     @classmethod
-    def of(cls, cells: Cells, sample: Iterable[str]) -> "MarkEvidence":
+    def of(cls, cells: Cells, sample: Sequence[str]) -> "MarkEvidence":
         evidence = cls()
         if holds(cells.array, ".,"):
+            evidence.may_be_dates = all(map(_DAY_AND_MONTH.fullmatch, sample))
             evidence._hear(sample)
             if not evidence.votes:
                 evidence._hear(_telling_cells(cells))
@@ -63,9 +68,12 @@ class MarkEvidence:
         written: Mark = "." if abs(self.two_way[0]["."]) < abs(self.two_way[0][","]) else ","
         if by_table is None and separator == "," == OTHER_MARK[written]:
             by_table = "."
-        if by_table is not None:
-            return by_table, by_size not in (None, by_table)
-        return by_size or _USUAL_MARKS.get(separator, written), True
+        usual = _USUAL_MARKS.get(separator)
+        if by_table is None:
+            return by_size or usual or written, True
+        # The column's own sizes and the separator together outvote the other columns.
+        mark = by_size if by_size and by_size == usual else by_table
+        return mark, (by_size or usual) not in (None, by_table)
 
     def nearest_in_size(self, others: Sequence[float]) -> Mark | None:
         """12.500 beside 950 is thousands; 1.125 beside 2 is not."""
@@ -79,7 +87,7 @@ class MarkEvidence:
 
 
 def pooled_votes(columns: Iterable[MarkEvidence]) -> Counter[Mark]:
-    return Counter(mark for column in columns for mark in column.votes.elements())
+    return Counter(mark for c in columns if not c.may_be_dates for mark in c.votes.elements())
 
 
 def written_with(wanted: Mark, cells: Cells, mark: Mark) -> Cells:

@@ -51,3 +51,11 @@ class NoClassColumn(InputError):
     columns: Sequence[str]
     crowded: str | None = None
     """The last column, if all that is wrong with it is more classes than the limit."""
+
+
+@dataclass
+class OtherUnit(InputError):
+    column: str
+    cell: str
+    unit: str
+    """The column's own; empty if its numbers have none."""

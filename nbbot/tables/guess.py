@@ -26,6 +26,11 @@ _COUNTER_HEADING = re.compile("aday|ogrenci|musteri|hasta|kisi|denek|katilimci|c
 _NAME_HEADING = re.compile(
     r"(.*[ _.-])?(adi?|isim|ismi|soyadi?|adsoyad|name|surname|e-?posta|e-?mail)"
 )
+_SURNAME_HEADING = re.compile(r"(.*[ _.-])?(soy ?(adi?|isim|ismi)|surname|last.?name)")
+_FIRST_NAME_HEADING = re.compile(r"((ogrenci|musteri|hasta)\w* )?(adi?|isim|ismi)|(first.?)?name")
+_PHONE_HEADING = re.compile(r"telefon|phone|(^|[ _.-])(tel|gsm|cep|mobile?|faks|fax|iletisim)\b")
+_PHONE = re.compile(r"[ (+]*(?:[0-9][ ()-]{0,2}){10,13}")
+_TURKISH_PHONE = re.compile(r"[ (]*(?:0|\+?90)[ (]*[2-5](?:[ ()-]{0,2}[0-9]){9} *")
 _CLASS_HEADING = re.compile(
     "sinif|etiket|hedef|sonuc|karar|kabul|tani|teshis|class|label|target|outcome|diagnosis|survived"
 )
@@ -64,7 +69,8 @@ def guess_schema(schema: Schema, cells: Sequence[Cells], *, insist: bool = True)
             kind, aside = (kind if "kind" in column.pinned else Kind.CATEGORICAL), None
         elif "aside" not in column.pinned:
             aside = None if alone and profile.sample else _aside(columns, profiles, position)
-        columns[position] = replace(column, kind=kind, aside=aside)
+        unit = profile.cells.unit(column.decimal) if kind.holds_numbers else ""
+        columns[position] = replace(column, kind=kind, aside=aside, unit=unit)
     guessed = replace(schema, columns=tuple(columns), target=target)
     return _with_an_attribute(guessed).with_headings([column.heading for column in columns])
 
@@ -102,7 +108,9 @@ def _kind(profile: Profile, alone: bool) -> Kind:
 
 def _is_text(profile: Profile, alone: bool) -> bool:
     if profile.words < 1.8:
-        return False
+        # As categories, values that never repeat would teach nothing; their words do.
+        is_varied = alone and profile.words > 1 and profile.values >= 0.9 * profile.filled
+        return is_varied and profile.filled >= 6 and profile.shared_words >= 2
     if profile.words >= 4 and (len(set(profile.sample)) > 50 or profile.values > 50):
         return True
     if profile.values < 0.75 * profile.filled:
@@ -118,12 +126,27 @@ def _aside(columns: Sequence[Column], profiles: Sequence[Profile], position: int
     if not profile.sample:
         # A typed table's first rows may well have a gap.
         return "empty" if len(profile.cells) >= 5 else None
+    if _is_phone(turkish.fold(heading), profile) or _is_part_of_a_name(heading, columns):
+        return "identifier"
     if profile.is_numeric:
         has_header = any(column.heading for column in columns)
         identifies = _is_serial_number(heading, profile, position == 0, has_header)
     else:
         identifies = _is_name(turkish.fold(heading), profile)
     return "identifier" if identifies else None
+
+
+def _is_phone(heading: str, profile: Profile) -> bool:
+    some = profile.sample[:_ROWS_TO_JUDGE_NAMES]
+    shape = _PHONE if _PHONE_HEADING.search(heading) else _TURKISH_PHONE
+    return 2 * sum(shape.fullmatch(cell) is not None for cell in some) > len(some)
+
+
+def _is_part_of_a_name(heading: str, columns: Sequence[Column]) -> bool:
+    """A surname, or a first name beside one, names a person however often it repeats."""
+    is_first_name = _FIRST_NAME_HEADING.fullmatch(turkish.fold(heading))
+    headings = [column.heading for column in columns] if is_first_name else [heading]
+    return any(_SURNAME_HEADING.fullmatch(turkish.fold(other)) for other in headings)
 
 
 def _is_serial_number(heading: str, profile: Profile, is_first: bool, has_header: bool) -> bool:

@@ -8,7 +8,8 @@ from itertools import pairwise
 from statistics import fmean
 
 from nbbot import turkish
-from nbbot.tables.numbers import is_blank, read_number
+from nbbot.tables.numbers import is_blank, read_number, unit_of
+from nbbot.tables.units import MEASURES
 
 ROWS_TO_LOOK_AT = 200
 
@@ -59,7 +60,7 @@ def _are_numbered_headings(first: Row, below: Sequence[Row]) -> bool:
     }
     if len(numbers) < 2 or len(below) < 3 or any(b - a != 1 for a, b in pairwise(numbers.values())):
         return False
-    if list(numbers.values()) == list(range(len(first))) and read_number(below[0][-1]) is None:
+    if _is_pandas_header([cell.strip() for cell in first], below):
         return True
     return all(
         (value := read_number(row[i])) is None or abs(value - number) > 50
@@ -68,12 +69,34 @@ def _are_numbered_headings(first: Row, below: Sequence[Row]) -> bool:
     )
 
 
+def _is_pandas_header(first: list[str], below: Sequence[Row]) -> bool:
+    """0, 1, 2 beside an index, or above a class or mostly columns that would not hold them."""
+    counting = list(map(str, range(len(first))))
+    if first == ["", *counting[:-1]]:
+        return len({row[0] for row in below}) == len(below)
+    if first != counting:
+        return False
+    unlike = [_is_unlike(i, [row[i] for row in below]) for i in range(len(first))]
+    return unlike[-1] or 2 * sum(unlike) > len(unlike)
+
+
+def _is_unlike(number: int, column: Sequence[str]) -> bool:
+    """Whether the column holds no small whole numbers, or keeps repeating others than this."""
+    values = [read_number(cell) for cell in column if not is_blank(cell)]
+    if not values or number in values:
+        return False
+    small = sum(x is not None and x % 1 == 0 and abs(x - number) <= 10 for x in values)
+    return 2 * small < len(values) or len(values) >= 3 * max(2, len(set(values)))
+
+
 def _odds(cell: str, column: Sequence[str], numbered: bool) -> float:
     """How much likelier this cell is as a heading than as a value."""
     filled = [value for value in column if not is_blank(value)]
     if is_blank(cell) or not filled:
         return 1
-    if read_number(cell) is not None:
+    # 100m above bare numbers names a race.
+    is_label = (unit := unit_of(cell)) in MEASURES and unit not in map(unit_of, filled)
+    if read_number(cell) is not None and not is_label:
         return 5 if numbered else 0.02
     folded = turkish.fold(cell[:200])
     usual = 50 if _USUAL_HEADING.fullmatch(folded) else 1

@@ -39,6 +39,8 @@ def matched_cells(schema: Schema, table: Table, places: Places) -> dict[int, Cel
     for ours, theirs in places.items():
         column, mark = schema.columns[ours], table.schema.columns[theirs].decimal
         found[ours] = table.cells[theirs]
+        if column.kind.holds_numbers and (units := found[ours].units(mark)):
+            column.require_unit(found[ours][int(next(iter(units.values()))[0])])
         if column.kind.holds_numbers and column.decimal != mark:
             found[ours] = written_with(column.decimal, found[ours], mark)
     return found

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from nbbot.tables.arrays import Mask, as_mask, holds, matching, raw
+from nbbot.tables.units import MEASURES, SIGNS, UNITS
 
 Mark = Literal[".", ","]
 """A decimal mark. The other sign groups thousands."""
@@ -17,13 +18,19 @@ Mark = Literal[".", ","]
 OTHER_MARK: dict[Mark, Mark] = {".": ",", ",": "."}
 # Squares of larger numbers would overflow.
 LARGEST = 1e150
-BLANKS = frozenset(("", "?", "na", "n/a", "#n/a", "#yok", "nan", "null", "-", "–", "—"))
+_EXCEL_ERRORS = (
+    *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"),
+    *("#yok", "#sayi/0!", "#böl/0!", "#değer!", "#başv!", "#ad?", "#sayi!", "#boş!", "#taşma!"),
+)
+BLANKS = frozenset(("", "?", "na", "n/a", "nan", "null", "-", "–", "—", *_EXCEL_ERRORS))
 
 _SPACES = " \t\u00a0\u202f\u2009"
 _MARGIN = f"[{_SPACES}\r\n]*"
-_UNITS = ("%", "₺", "$", "€", "£", "TL", "tl", "Tl", "TRY", "USD", "EUR")
-_UNIT = f"(?:{_MARGIN}(?:{'|'.join(map(re.escape, _UNITS))}){_MARGIN})"
-_AROUND_DIGITS = f"{_SPACES}\r\n+-−{''.join(_UNITS)}"
+_SIGN = f"(?:{_MARGIN}(?:{'|'.join(map(re.escape, SIGNS))}){_MARGIN})"
+_MEASURE = f"{_MARGIN}(?:{'|'.join(MEASURES)})"
+_UNIT_LETTERS = "".join({*"".join(UNITS)} - {"2"})
+_AROUND_DIGITS = f"{_SPACES}\r\n+-−{_UNIT_LETTERS}"
+_AROUND_UNITS = f"{_SPACES}\r\n+-−.,0123456789"
 _NEGATIVE = "^[^0-9]*[-−]"
 _SWAPPED_MARKS = bytes.maketrans(b".,", b",.")
 
@@ -33,8 +40,10 @@ def _pattern(mark: Mark) -> str:
     point, group = re.escape(mark), f"[{OTHER_MARK[mark]}{_SPACES}]"
     grouped = f"[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+(?:{point}[0-9]+)?"
     plain = f"(?:[0-9]+(?:{point}[0-9]*)?|{point}[0-9]+)(?:[eE][-+]?[0-9]+)?"
-    before, remark = f"(?:[-+−]?{_UNIT}?|{_UNIT}[-−])", f"(?:{_MARGIN}\\([^()]*\\))?"
-    return f"^{_MARGIN}{before}({plain}|{grouped}){_UNIT}?{remark}{_MARGIN}$"
+    before, remark = f"(?:[-+−]?{_SIGN}?|{_SIGN}[-−])", f"(?:{_MARGIN}\\([^()]*\\))?"
+    # A measure follows a digit: "1. gün" is a label.
+    measured = f"[-+−]?([0-9]+(?:{point}[0-9]+)?|{grouped}){_MEASURE}"
+    return f"^{_MARGIN}(?:{before}({plain}|{grouped}){_SIGN}?|{measured}){remark}{_MARGIN}$"
 
 
 _PATTERNS = {mark: _pattern(mark) for mark in OTHER_MARK}
@@ -50,9 +59,12 @@ def is_blank(cell: str) -> bool:
 
 def read_strictly(cell: str, mark: Mark) -> float | None:
     match = _COMPILED[mark].match(cell)
-    if match is None or (value := float(match[1].translate(_TO_PLAIN[mark]))) > LARGEST:
+    if match is None:
         return None
-    before = cell[: match.start(1)]
+    group = 1 if match[1] else 2
+    if (value := float(match[group].translate(_TO_PLAIN[mark]))) > LARGEST:
+        return None
+    before = cell[: match.start(group)]
     return -value if "-" in before or "−" in before else value
 
 
@@ -60,6 +72,22 @@ def read_number(cell: str, mark: Mark = ",") -> float | None:
     """The number in a cell. `mark` matters only where both readings are possible, as in 1.250."""
     value = read_strictly(cell, mark)
     return read_strictly(cell, OTHER_MARK[mark]) if value is None else value
+
+
+def unit_of(cell: str) -> str:
+    """The unit beside a number; empty if it has none."""
+    return UNITS.get(cell.partition("(")[0].replace("m2", "m²").strip(_AROUND_UNITS), "")
+
+
+def may_have_units(cells: pa.Array) -> bool:
+    has_letters = np.frombuffer(raw(cells)[1], np.uint8).max(initial=0) > ord("9")
+    # N and A would only find the NA of a missing number, and each unit has another letter.
+    return holds(cells, _UNIT_LETTERS.replace("N", "").replace("A", "") if has_letters else "%$")
+
+
+def beside_digits(numbers: pa.Array) -> pa.Array:
+    """The little of each number that `unit_of` needs."""
+    return pc.utf8_trim(_without_remarks(numbers), _AROUND_UNITS)
 
 
 def read_column(cells: pa.Array, mark: Mark) -> NDArray[np.float64]:
@@ -74,9 +102,7 @@ def read_column(cells: pa.Array, mark: Mark) -> NDArray[np.float64]:
 
 def read_column_strictly(cells: pa.Array, mark: Mark) -> NDArray[np.float64]:
     readable = find_numbers(cells, mark)
-    digits = cells if readable.all() else cells.filter(readable)
-    if holds(digits, "("):
-        digits = pc.list_element(pc.split_pattern(digits, "(", max_splits=1), 0)
+    digits = _without_remarks(cells if readable.all() else cells.filter(readable))
     signs = np.where(matching(digits, _NEGATIVE), -1, 1) if holds(digits, "-−") else 1
     digits = pc.utf8_trim(digits, _AROUND_DIGITS)
     for grouping in OTHER_MARK[mark] + _SPACES:
@@ -105,6 +131,13 @@ def with_marks_swapped(cells: pa.Array) -> pa.Array:
         pa.py_buffer(offsets - offsets[0]),
         pa.py_buffer(bytes(text).translate(_SWAPPED_MARKS)),
     )
+
+
+def _without_remarks(numbers: pa.Array) -> pa.Array:
+    """And with no digit in a unit."""
+    if holds(numbers, "("):
+        numbers = pc.list_element(pc.split_pattern(numbers, "(", max_splits=1), 0)
+    return pc.replace_substring(numbers, "m2", "m²") if holds(numbers, "m") else numbers
 
 
 def _read_plain(cells: pa.Array, mark: Mark) -> NDArray[np.float64] | None:

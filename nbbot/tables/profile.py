@@ -1,20 +1,26 @@
 """What a column's cells look like. The guesses read this instead of the cells."""
 
 import re
+from collections import Counter
 from itertools import compress, islice
 from statistics import fmean
 
 import numpy as np
 
+from nbbot import turkish
 from nbbot.lazy import lazy
 from nbbot.tables.arrays import matching
-from nbbot.tables.cells import Cells, Floats
+from nbbot.tables.cells import Cells, Floats, Indexes
 from nbbot.tables.numbers import Mark, is_blank, read_number
+from nbbot.tables.units import THOUSANDS
 from nbbot.tables.values import Vocabulary, is_missing
 
 _SAMPLE = 64
 _EVENLY = np.arange(_SAMPLE)
 _FEW_INTEGERS = 10
+_MANY_NUMBERS = 6
+# Up to here, whole numbers may be years of school, with a word for one more.
+_LAST_GRADE = 12
 # Counting past the class limit never changes a guess.
 _MANY_VALUES = 1000
 _DIGIT = re.compile("[0-9]")
@@ -85,17 +91,36 @@ class Profile:
     @lazy
     def is_numeric(self) -> bool:
         """Whether the cells are numbers, allowing for a slip here and there."""
-        if not self.may_be_numbers:
+        if not self.may_be_numbers or self._mixes_units:
             return False
         strays, good = self.cells.strays(self.mark), len(self.numbers)
         if not len(strays):
             return good > 0
+        if len(strays) <= good and self._stand_for_gaps(strays):
+            return True
         if self.few_integers:
             slips = all(any(map(str.isdigit, self.cells[int(row)])) for row in strays[:20])
             return slips and good >= 20 and len(strays) <= max(1, good // 100)
         if len(self.distinct_numbers) > 20:
             return len(strays) <= good
         return good >= 3 and len(strays) <= max(1, good // 8)
+
+    @property
+    def _mixes_units(self) -> bool:
+        """A bare number shares its column's unit, except that 950 beside 1.2K is no 950K."""
+        units = self.cells.units(self.mark)
+        if list(units) == [THOUSANDS]:
+            return bool(np.count_nonzero(self.numbers) > len(units[THOUSANDS]))
+        return len(units) > 1
+
+    def _stand_for_gaps(self, strays: Indexes) -> bool:
+        """Whether they are one word among measurements, as GR is among exam marks."""
+        distinct = self.distinct_numbers
+        if len(distinct) < _MANY_NUMBERS or (self.all_integers and distinct[-1] <= _LAST_GRADE):
+            return False
+        spellings = self.cells.array.take(strays).unique()[:_SAMPLE].to_pylist()
+        words = {turkish.fold(spelling[:200]) for spelling in spellings}
+        return len(words) == 1 and not _DIGIT.search(words.pop())
 
     @lazy
     def _counts(self) -> tuple[int, int]:
@@ -119,3 +144,9 @@ class Profile:
         """The mean number of words in a cell."""
         words = {cell: len(_WORD.findall(cell[:200])) for cell in set(self.sample)}
         return fmean(map(words.__getitem__, self.sample)) if words else 0
+
+    @property
+    def shared_words(self) -> int:
+        """How many words stand in more than one cell."""
+        cells = (set(_WORD.findall(turkish.fold(cell[:200]))) for cell in set(self.sample))
+        return sum(n > 1 for n in Counter(word for words in cells for word in words).values())

@@ -156,13 +156,12 @@ class Schema:
         ]
 
     def find(self, name: str) -> int:
-        """The position of a column, by its name as people type it or by its number from 1."""
-        found = position_of(name, self.names)
-        if found is not None:
-            return found
+        """The position of a column, by its number from 1 or by its name as people type it."""
         if name.strip().isdecimal() and len(name) < 9 and 1 <= int(name) <= len(self.columns):
             return int(name) - 1
-        raise UnknownColumn(name, self.names)
+        if (found := position_of(name, self.names)) is None:
+            raise UnknownColumn(name, self.names)
+        return found
 
     def with_column(self, position: int, column: Column) -> "Schema":
         columns = (*self.columns[:position], column, *self.columns[position + 1 :])

@@ -113,10 +113,15 @@ class Table:
 
 def pin(schema: Schema, class_column: str | None, kinds: Mapping[str, str] | None) -> Schema:
     """Apply a caller's choices of class column and kinds; the kind `ignore` sets a column aside."""
+
+    def find(name: str) -> int:
+        # Under headings such as 0, 1, 2 a caller means the name; a button means the number.
+        return schema.names.index(name) if name in schema.names else schema.find(name)
+
     if class_column is not None:
-        schema = schema.with_target(schema.find(class_column))
+        schema = schema.with_target(find(class_column))
     for name, kind in (kinds or {}).items():
-        column = schema.columns[position := schema.find(name)]
+        column = schema.columns[position := find(name)]
         chosen = column.with_aside(True) if kind == "ignore" else column.with_kind(Kind(kind))
         schema = schema.with_column(position, chosen)
     return schema

@@ -20,6 +20,7 @@ METHOD_WORDS: dict[Method, str] = {"loo": "birer", "split": "70/30"}
 
 _MOST_CLASSES = 25
 _MOST_CONFUSIONS = 6
+_MOST_LEAKS = 5
 _FEW_ROWS = 30
 
 
@@ -62,8 +63,7 @@ def report(result: Evaluation) -> str:
         lines(
             bold(f"Doğruluk: {accuracy(result)}"),
             f"%95 güven aralığı: {interval(result)}",
-            f"Hep en sık sınıf ({clip(result.majority.name, 24)}) dense: "
-            + turkish.percent(result.baseline),
+            f"Hep “{clip(result.majority.name)}” deseydik: {turkish.percent(result.baseline)}",
             method_line(result),
             "İyileştirme her katta, test satırları görülmeden yinelendi."
             if result.is_tuned
@@ -108,14 +108,22 @@ def cautions(result: Evaluation) -> list[str]:
             f"Kopyalar olmadan doğruluk: {turkish.percent(repeats.accuracy_without)}."
         )
     if leak := flattery.leak(result):
-        without = leak.accuracy_without
-        found.append(
-            f"⚠️ Sınıfı tek başına ele veren sütun: {listing(leak.columns, 5)}. Değeri ancak sonuç "
-            "belli olunca öğreniliyorsa bu bir sızıntıdır; çıkarmak için: "
-            + code(f"/sutunlar {result.table.header.index(leak.columns[0]) + 1} çıkar")
-            + ("" if without is None else f"\nOnsuz doğruluk: {turkish.percent(without)}.")
-        )
+        found.append(_leak(leak, result.table.header))
     return found
+
+
+def _leak(leak: flattery.Leak, header: Sequence[str]) -> str:
+    names, without = listing(leak.columns, _MOST_LEAKS), leak.accuracy_without
+    if len(leak.columns) == 1:
+        cause, left_out = f"Sınıfı tek başına ele veren sütun: {names}. Değeri", "Bu sütun"
+    else:
+        cause = f"Şu sütunların her biri sınıfı tek başına ele veriyor: {names}. Değerleri"
+        left_out = f"Bu {len(leak.columns)} sütun"
+    return lines(
+        f"⚠️ {cause} ancak sonuç belli olunca öğreniliyorsa bu bir sızıntıdır. Çıkarmak için:",
+        *(code(f"/sutunlar {header.index(name) + 1} çıkar") for name in leak.columns[:_MOST_LEAKS]),
+        None if without is None else f"{left_out} olmadan doğruluk: {turkish.percent(without)}.",
+    )
 
 
 def as_json(result: Evaluation) -> dict[str, Any]:
@@ -159,17 +167,18 @@ def _tuning_as_json(result: Evaluation) -> dict[str, Any]:
 def _meaning(result: Evaluation) -> str:
     low, high = result.interval
     if low > result.baseline:
-        verdict = "belirgin biçimde iyi"
+        verdict = "belirgin biçimde daha iyi"
     elif result.accuracy > result.baseline:
-        verdict = "iyi, ama fark rastlantı olabilir"
+        verdict = "daha iyi, ama fark rastlantı olabilir"
     else:
-        verdict = "kötü" if high < result.baseline else "iyi değil"
-    missed = [c.name for c in result.by_class if c.actual and not c.hits]
+        verdict = "daha kötü" if high < result.baseline else "daha iyi değil"
+    names = zip(clip_apart(result.classes, 24), result.by_class, strict=True)
+    missed = [name for name, scores in names if scores.actual and not scores.hits]
     return lines(
         f"Model, görmediği her 100 satırdan yaklaşık {round(100 * result.accuracy)} tanesini "
         f"doğru sınıflıyor; bu, hep en sık sınıfı söylemekten {verdict}.",
         "Satır az olduğu için bu yalnızca kaba bir fikir verir." if result.size < _FEW_ROWS else "",
-        f"Hiç bulamadığı sınıf: {listing(missed, 5, 24)}." if missed and result.correct else "",
+        f"Hiç bulamadığı sınıf: {listing(missed, 5, 120)}." if missed and result.correct else "",
         f"{turkish.count(result.undecided)} satırda karar çıkmadı (eşitlik ya da bütün skorlar 0); "
         "bunlar yanlış sayıldı."
         if result.undecided

@@ -33,6 +33,8 @@ class Outcome:
     """How many rows came with their true class."""
     correct: int
     unknown: Mapping[str, Sequence[str]]
+    far: Mapping[str, int]
+    """By column, how many values lie far outside the data."""
     solved: Sequence[tuple[Sequence[str], Explanation]] = ()
     """Each row's values and working, if the rows are few."""
 
@@ -49,7 +51,8 @@ def summary(
         f"Kullanılan tablo: {clip(dataset.name)}",
     )
     solved = (f"• {clip(', '.join(v), 60)} → {verdict(working)}" for v, working in outcome.solved)
-    return Reply(paragraphs(head, lines(*solved), lines(*notes, *_unknown(outcome))), buttons)
+    remarks = lines(*notes, *_unknown(outcome), _far(outcome))
+    return Reply(paragraphs(head, lines(*solved), remarks), buttons)
 
 
 def probability_heading(label: str) -> str:
@@ -73,6 +76,16 @@ def file_name(name: str) -> str:
 def _accuracy(outcome: Outcome) -> str:
     share = turkish.percent(Fraction(outcome.correct, outcome.labelled))
     return f"Doğruluk: {share} ({turkish.count(outcome.correct)}/{turkish.count(outcome.labelled)})"
+
+
+def _far(outcome: Outcome) -> str | None:
+    if not outcome.far:
+        return None
+    counts = [f"{clip(name, 24)} ({rows_count(rows)})" for name, rows in outcome.far.items()]
+    return (
+        f"⚠️ Verideki değerlerin çok dışında kalanlar var: {listing(counts, 8, 50)}. "
+        "Birimler aynı mı? Bu tahminlere dikkatle yaklaş."
+    )
 
 
 def _unknown(outcome: Outcome) -> list[str]:

@@ -1,6 +1,7 @@
 """Why a file gives no table, and what to do about it."""
 
 from nbbot.chat.replies import Reply
+from nbbot.tables.errors import OtherUnit
 from nbbot.tables.files import errors
 from nbbot.views.errors import wording
 from nbbot.views.files import REASONS, at_lines
@@ -38,6 +39,15 @@ def _(error: errors.UnreadableWorkbook, example: str) -> Reply:
         "CSV olarak gönder.",
     }
     return Reply(causes[error.cause])
+
+
+@wording.register
+def _(error: OtherUnit, example: str) -> Reply:
+    own = f"birimi {error.unit}" if error.unit else "sayıları birimsiz"
+    return Reply(
+        f"{clip(error.column)} sütununun {own}; “{clip(error.cell)}” buna uymuyor. "
+        "Birim çevirmiyorum; değeri tablodakiler gibi yaz."
+    )
 
 
 @wording.register

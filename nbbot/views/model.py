@@ -30,7 +30,7 @@ def statistics(dataset: Dataset, model: NaiveBayes) -> list[Reply]:
         f"P({name}) = {figures.ratio(prior)} ({turkish.percent(prior.value)})"
         for name, prior in zip(names, model.priors(options), strict=True)
     ]
-    head = lines(title(dataset), f"Laplace düzeltmesi: {smoothing(options)}")
+    head = lines(title(dataset), f"Laplace düzeltmesi: {_smoothing(model)}")
     heading = bold("Önsel olasılıklar")
     columns = (_feature(model, i, names) for i in range(len(model.features)))
     whole = paragraphs(head, lines(heading, *priors), *columns)
@@ -46,6 +46,19 @@ def value_labels(feature: CategoricalFeature | IntervalFeature, most: int) -> li
     if isinstance(feature, IntervalFeature):
         return [figures.interval(span) for span in feature.intervals[:most]]
     return clip_apart(feature.values.labels[:most], 30)
+
+
+def _smoothing(model: NaiveBayes) -> str:
+    are_words = [isinstance(feature, TextFeature) for feature in model.features]
+    if model.options.smoothing != "auto" or not any(are_words):
+        return smoothing(model.options)
+    others = "" if all(are_words) else f"; öteki sütunlarda {smoothing(model.options)}"
+    return f"sözcüklerde her zaman α = 1{others}"
+
+
+def strongest_words(feature: TextFeature, most: int) -> list[list[tuple[str, float]]]:
+    """Each class's telling words, in the order of the ratio that is shown."""
+    return [sorted(words, key=lambda found: -found[1]) for words in feature.telling_words(most)]
 
 
 def _feature(model: NaiveBayes, i: int, names: Sequence[str]) -> str:
@@ -100,7 +113,10 @@ def _telling_words(feature: TextFeature, names: Sequence[str]) -> str:
         f"{name} ({turkish.count(total)} sözcük): "
         + (", ".join(f"{clip(w, 24)} ×{turkish.number(r, 2)}" for w, r in words) or "yok")
         for name, total, words in zip(
-            names, feature.counts.totals.tolist(), feature.telling_words(_MOST_WORDS), strict=True
+            names,
+            feature.counts.totals.tolist(),
+            strongest_words(feature, _MOST_WORDS),
+            strict=True,
         )
     )
     return lines(

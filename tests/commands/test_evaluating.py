@@ -93,7 +93,9 @@ async def test_intervals_are_worked_like_categories(user):
 
 async def test_the_model_lists_telling_words(user):
     await user.say("/ornek spam")
-    assert "spam (87 sözcük): hemen ×3,5, bedava ×4,9" in await user.say("/model")
+    answer = await user.say("/model")
+    assert "spam (87 sözcük): bedava ×4,9, tıklayın ×4,9, kazandınız ×3,9, hemen ×3,5" in answer
+    assert "sözcüklerde her zaman α = 1\n" in answer
 
 
 async def test_a_tuning_is_applied_kept_and_undone(world, user):
@@ -157,3 +159,11 @@ def test_json():
     assert found["accuracy"] == found["correct"] / 150 == result.accuracy
     assert [sum(row) for row in found["confusion"]] == [50, 50, 50]
     assert list(found["tuning"]["columns"]) == result.table.header[:4]
+
+
+async def test_each_leaking_column_can_be_removed(user):
+    rows = (f"{'pq'[i % 2]},{'xyz'[i % 3]},{'km'[i % 2]},{'eh'[i % 2]}" for i in range(30))
+    await user.say("/ekle belge,renk,kayıt türü,sonuç\n" + "\n".join(rows))
+    answer = await user.say("/degerlendir")
+    assert "/sutunlar 1 çıkar\n/sutunlar 3 çıkar\nBu 2 sütun olmadan doğruluk" in answer
+    assert "Hep “e” deseydik: %50,0" in answer

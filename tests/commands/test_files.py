@@ -59,7 +59,7 @@ async def test_the_card_says_what_was_guessed_and_left_out(user):
     card = await user.upload("ev.xlsx", "\n".join(lines).encode())
     for said in (
         "4 satır",
-        "Sınıf sütunu: s (a 2, b 2)",
+        "Sınıf sütunu: s (a: 2 · b: 2)",
         "Sayısal: gelir, oda",
         "sıra numarası): No",
         "üstündeki yazı): satır 1",
@@ -166,7 +166,9 @@ async def test_appending_fills_an_empty_dataset_or_starts_one(user):
 async def test_an_explained_slip_is_put_right_in_later_files(admission):
     await admission.upload("a.csv", b"ilk,orta,erkek,hayir", "/ekle")
     await admission.press("Aynı: hayır")
-    assert "(evet 5, hayır 5)" in await admission.upload("a.csv", b"ilk,orta,erkek,hayir", "/ekle")
+    assert "(evet: 5 · hayır: 5)" in await admission.upload(
+        "a.csv", b"ilk,orta,erkek,hayir", "/ekle"
+    )
 
 
 async def test_every_row_comes_back_in_order_with_all_its_columns(admission):
@@ -234,3 +236,21 @@ async def test_in_a_group_only_admins_change_the_table(world):
     assert "yönetici" in await member.upload("k.csv", KABUL, "/ekle")
     assert "yönetici" in await member.say("/indir")
     assert (await member.upload("k.csv", KABUL, "/tahmin")).files
+
+
+async def test_values_far_outside_the_data_are_counted(user):
+    await user.say("/ornek boy")
+    content = "boy;ağırlık;ayak\n180;80;43\n6,1;130;8\n175;150;9\n-90;150;9\n".encode()
+    assert "boy (3 satır), ayak (1 satır)" in await user.upload("s.csv", content, "/tahmin")
+    assert "dışında" not in await user.upload("s.csv", b"6,130,8", "/tahmin")
+
+
+async def test_a_percentage_is_asked_and_answered_as_it_is_shown(user):
+    book = workbook(veri=[["devam", "s"], [0.9, "e"], [0.8, "e"], [0.3, "h"], [0.4, "h"]])
+    for cell in book.active["A"]:
+        cell.number_format = "0%"
+    await user.upload("devam.xlsx", saved(book))
+    assert "Sonuç: e" in await user.say("/tahmin %85")
+    [file] = (await user.upload("devam.xlsx", saved(book), "/tahmin")).files
+    cell = openpyxl.load_workbook(io.BytesIO(file.content)).active["A2"]
+    assert (cell.value, cell.number_format) == (0.9, "0%")

@@ -10,13 +10,13 @@ from nbbot.bayes.evaluation import evaluate
 from nbbot.bayes.model import NaiveBayes
 from nbbot.chat.markup import plain
 from nbbot.tables.table import Table
-from nbbot.views.charts.canvas import labels
+from nbbot.views.charts.canvas import drawable, labels
 from nbbot.views.charts.columns import column_charts, pages
 from nbbot.views.charts.evaluation import confusion_chart, roc_chart
 from nbbot.views.charts.evidence import evidence_chart
 from nbbot.views.evaluation import report
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore:Glyph")
+pytestmark = pytest.mark.filterwarnings("error")
 
 LONG = "_Bilgisayar ve $Bilişim$ Mühendisliği Bölümü 数 "
 
@@ -57,3 +57,16 @@ def test_a_report_on_many_classes_is_one_message(classes):
     text = plain(report(evaluate(table_with(classes), 2)))
     assert "En sık karışanlar" in text
     assert len(text) < 4096
+
+
+def test_a_long_label_breaks_between_words():
+    texts = [f"Mühendislik Fakültesi Bölüm {number}" for number in (7, 18)]
+    assert labels(texts, 13, 2) == ["Mühendislik…\nBölüm 7", "Mühendislik…\nBölüm 18"]
+
+
+def test_no_emoji_is_drawn_as_a_box():
+    assert [drawable(text) for text in ("iyi 👍🏽", "🔥 sıcak", "tepki=👍")] == [
+        "iyi",
+        "sıcak",
+        "tepki=[thumbs up sign]",
+    ]

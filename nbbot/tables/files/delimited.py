@@ -34,6 +34,7 @@ _SAMPLE_OF_LONG_LINES = re.compile(rb"(?:[^\r\n]{0,50000}+[\r\n]{0,4}+){12}")
 _SEPARATOR_LINE = re.compile(rb'"?sep=([\t -!#-~])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _SINGLE_QUOTED = re.compile(r"(?:^|[,\r\n])'[^'\r\n]+',|,'[^'\r\n]+'[\r\n]")
 _QUOTED = re.compile(r'"(?:[^"]++|"")*+(?:"|\Z)')
+_LETTER_OF_A_WORD = re.compile(r"\b(?!(?:NA|NaN|Inf|TRUE|FALSE)\b)[^\W\d]")
 _QUOTED_HEADER = re.compile(r'(?:"(?:[^"]|"")*+";)++"(?:[^"]|"")*+"\r\n')
 
 
@@ -64,6 +65,8 @@ def _grid(text: bytes, dialect: Dialect) -> Grid:
         text = requoted(text, dialect.separator)
     cut = cut_at(dialect.separator, _sample(text), dialect.quote)
     room = min(cut.widest - cut.width, cut.width + 8) + 1
+    if b'"' in text and _quotes_every_word(_sample(text)) and b"NA" in text:
+        text = _without_bare_na(text, dialect.separator)
     grid = parse(text, dialect, cut.width, room, partial(_mended, cut))
     if dialect.quote.encode() in text:
         breaks = sum(map(_line_breaks, grid.columns), np.zeros(1, np.int32))
@@ -87,6 +90,20 @@ def _with_single_spaces(text: bytes) -> bytes:
     for pattern, replacement in ((r"[ \t]{2,}|\t", " "), (r"\r\n?", "\n"), (r" \n ?|\n ", "\n")):
         whole = pc.replace_substring_regex(whole, pattern, replacement)
     return bytes(whole.as_py()).strip(b" ")
+
+
+def _quotes_every_word(sample: str) -> bool:
+    """As R does, for which a bare NA is then a missing value and "NA" a word."""
+    rows = sample.strip().partition("\n")[2]
+    return '"' in rows and not _LETTER_OF_A_WORD.search(_QUOTED.sub("", sample))
+
+
+def _without_bare_na(text: bytes, separator: str) -> bytes:
+    signs = np.frombuffer(text + b"\n", np.uint8)
+    ends, at = list(f"{separator}\r\n".encode()), np.flatnonzero(signs[:-2] == ord("N"))
+    at = at[(signs[at + 1] == ord("A")) & np.isin(signs[[at - 1, at + 2]], ends).all(axis=0)]
+    at = at[np.flatnonzero(signs == ord('"')).searchsorted(at) % 2 == 0]
+    return np.delete(signs[:-1], np.concatenate([at, at + 1])).tobytes()
 
 
 def _mended(cut: Cut, cells: list[str]) -> list[str]:

@@ -173,7 +173,7 @@ def _in_saved_mark(cells: Cells, declared: Column, saved: Column) -> Cells:
     """A workbook's and an ARFF file's own numbers come with dots."""
     if "decimal" not in declared.pinned or saved.decimal == ".":
         return cells
-    is_bare = pc.match_substring_regex(cells.array, r"^-?[0-9]+\.[0-9]+(?:e[-+]?[0-9]+)?$")
+    is_bare = pc.match_substring_regex(cells.array, r"^%?-?[0-9]+\.[0-9]+(?:e[-+]?[0-9]+)?$")
     return Cells(pc.if_else(is_bare, pc.replace_substring(cells.array, ".", ","), cells.array))
 
 

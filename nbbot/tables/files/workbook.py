@@ -3,18 +3,26 @@
 import io
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date, datetime, time
+from functools import cache
 from itertools import chain, islice
 from typing import Any
 
 SHEET_ROWS = 1_048_576
 
-Value = str | int | float | None
+
+class Percentage(float):
+    """45 for 45%."""
+
+
+Value = str | int | float | date | time | None
 
 _NAME_CHARACTERS = 31
 _ROWS_TO_MEASURE = 200
 _NARROWEST, _WIDEST = 8, 50
+_DATE_FORMATS = {date: "dd.mm.yyyy", datetime: "dd.mm.yyyy hh:mm:ss", time: "hh:mm:ss"}
 
 
 @dataclass(frozen=True)
@@ -32,13 +40,14 @@ def write_workbook(sheets: Iterable[Sheet]) -> bytes:
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, {"constant_memory": True}) as book:
         bold = book.add_format({"bold": True, "bottom": 1})
+        style = cache(lambda code: book.add_format({"num_format": code}))
         for sheet in sheets:
             page = book.add_worksheet(_free_name(sheet.name, book.sheetnames))
-            _fill(page, sheet, bold)
+            _fill(page, sheet, bold, style)
     return output.getvalue()
 
 
-def _fill(page: Any, sheet: Sheet, header_style: Any) -> None:
+def _fill(page: Any, sheet: Sheet, header_style: Any, style: Callable[[str], Any]) -> None:
     rows = iter(sheet.rows)
     first = list(islice(rows, _ROWS_TO_MEASURE))
     for column, heading in enumerate(sheet.header):
@@ -52,6 +61,14 @@ def _fill(page: Any, sheet: Sheet, header_style: Any) -> None:
         for column, value in enumerate(row):
             if isinstance(value, str):
                 _write_text(page, number, column, value)
+            elif isinstance(value, bool):
+                page.write_boolean(number, column, value)
+            elif isinstance(value, Percentage):
+                page.write_number(
+                    number, column, value / 100, style("0.0#%" if value % 1 else "0%")
+                )
+            elif isinstance(value, (date, time)):
+                page.write_datetime(number, column, value, style(_DATE_FORMATS[type(value)]))
             elif value is not None and math.isfinite(value):
                 page.write_number(number, column, value)
     page.freeze_panes(1, 0)

@@ -3,6 +3,8 @@
 import codecs
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime, time
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +17,7 @@ from nbbot.tables.decimals import written_with
 from nbbot.tables.files import formulas
 from nbbot.tables.files.arff import SETTINGS_COMMENT
 from nbbot.tables.files.settings import SETTINGS_SHEET, Settings
-from nbbot.tables.files.workbook import SHEET_ROWS, Sheet, Value, write_workbook
+from nbbot.tables.files.workbook import SHEET_ROWS, Percentage, Sheet, Value, write_workbook
 from nbbot.tables.numbers import Mark
 from nbbot.tables.schema import Column, Kind
 from nbbot.tables.table import Table
@@ -30,6 +32,10 @@ _SETTINGS_CELL = 30_000
 # Excel keeps 15 digits, and drops the zeros of 007.
 _WHOLE = "^(?:0|-?[1-9][0-9]{0,14})$"
 _BARE = r"^ *-?(?:0|0?[.,](?:[0-9]{1,14})|[1-9](?:[.,]?[0-9]){0,14})(?:[eE][-+]?[0-9]+)? *$"
+# As a workbook's booleans, dates and times are read, so that they read the same again.
+_TIME = "[0-9]{2}:[0-9]{2}(?::(?:0[1-9]|[1-5][0-9]))?"
+_DATE = r"[0-9]{2}\.[0-9]{2}\.(?:19[1-9]|2[0-9]{2})[0-9]"
+_TYPED = f"^(?:TRUE|FALSE|{_TIME}|{_DATE}(?: {_TIME})?)$"
 _ARFF_ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
@@ -144,20 +150,39 @@ def _quoted(cells: pa.Array) -> pa.Array:
 def _sheet_rows(
     fields: Sequence[Field], report: Callable[[float], None]
 ) -> Iterator[Sequence[Value]]:
+    # The reader, too, looks for percentages in the first rows.
+    shares = [bool(f.mark and f.cells.slice(0, _FEWEST_ROWS).unit(f.mark) == "%") for f in fields]
     done = 0
     for some in _slices(fields, _SHEET_CELLS_AT_A_TIME):
         report(done / len(fields[0].cells))
-        yield from zip(*(_sheet_values(field.cells, field.mark) for field in some), strict=True)
+        yield from zip(*map(_sheet_values, some, shares), strict=True)
         done += len(some[0].cells)
 
 
-def _sheet_values(cells: Cells, mark: Mark | None) -> list[Value]:
-    """Numbers where Excel keeps all that the cell says, and otherwise text."""
+def _sheet_values(field: Field, as_percentages: bool) -> list[Value]:
+    """Numbers and dates where Excel keeps all that the cell says, and otherwise text."""
+    _, cells, mark = field
     values = np.array(cells.to_list(), object)
+    for row in np.flatnonzero(matching(cells.array, _TYPED)):
+        values[row] = _typed(values[row])
+    if as_percentages:
+        cells = Cells(pc.utf8_trim(cells.array, "% "))
     if len(bare := np.flatnonzero(matching(cells.array, _WHOLE if mark is None else _BARE))):
         numbers = cells.take(bare).numbers(mark or ".")
-        values[bare[~np.isnan(numbers)]] = numbers[~np.isnan(numbers)]
+        bare, numbers = bare[~np.isnan(numbers)], numbers[~np.isnan(numbers)]
+        values[bare] = np.fromiter(map(Percentage, numbers), object) if as_percentages else numbers
     return list(values.tolist())
+
+
+def _typed(cell: str) -> Value:
+    if cell.isalpha():
+        return cell == "TRUE"
+    with suppress(ValueError):
+        if "." not in cell:
+            return time.fromisoformat(cell)
+        moment = datetime.fromisoformat(f"{cell[6:10]}-{cell[3:5]}-{cell[:2]}{cell[10:]}")
+        return moment if " " in cell else moment.date()
+    return cell
 
 
 def _arff_column(column: Column, cells: Cells, *, is_class: bool) -> tuple[str, pa.Array]:

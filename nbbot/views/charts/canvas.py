@@ -1,15 +1,18 @@
 """What all charts share: size, colours, Turkish numbers and labels."""
 
 import io
+import re
 import textwrap
 import threading
-import warnings
+import unicodedata
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from nbbot import limits, turkish
@@ -37,9 +40,6 @@ matplotlib.rcParams.update(
         "legend.frameon": False,
     }
 )
-# The warning would quote a user's character in the log.
-warnings.filterwarnings("ignore", message="Glyph .* missing from")
-warnings.filterwarnings("ignore", message="Matplotlib currently does not support")
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -53,7 +53,24 @@ def picture(name: str, height: float, draw: Callable[[Figure], None]) -> File:
 
 
 def heading(title: str, note: str = "") -> str:
-    return "\n".join(textwrap.fill(text, _TITLE_CHARACTERS) for text in (title, note) if text)
+    parts = map(drawable, filter(None, (title, note)))
+    return "\n".join(textwrap.fill(text, _TITLE_CHARACTERS) for text in parts)
+
+
+def drawable(text: str) -> str:
+    """An emoji that the font lacks is left out beside a word, and named where it stands alone."""
+    if not (lacking := "".join(c for c in set(text) if ord(c) not in _glyphs() and c != "\n")):
+        return text
+    lacking = re.escape(lacking)
+    run, letter = f"[{lacking}][{lacking}\u200d\ufe0f]*", rf"[^\W{lacking}]"
+    text = re.sub(f"(?<={letter}) ?{run}|{run} ?(?={letter})", "", text)
+    return re.sub(run, lambda found: f"[{unicodedata.name(found[0][0], '?').lower()}]", text)
+
+
+@cache
+def _glyphs() -> set[int]:
+    plain, bold = (get_font(findfont(FontProperties(weight=w))) for w in ("normal", "bold"))
+    return plain.get_charmap().keys() & bold.get_charmap().keys()
 
 
 def labels(texts: Sequence[str], characters: int = 18, most_lines: int = 1) -> list[str]:
@@ -67,13 +84,19 @@ def labels(texts: Sequence[str], characters: int = 18, most_lines: int = 1) -> l
 
 def _shortened(texts: Sequence[str], room: int) -> list[str]:
     """Texts that begin alike keep their ends, and if that is not enough they get numbers."""
-    beginnings = [clip(text, room) for text in texts]
-    whole, half = [clip(text, limits.CELL_CHARACTERS) for text in texts], room // 2
-    both_ends = [t if len(t) <= room else f"{t[: half - 1]}…{t[-half:]}" for t in whole]
-    for clipped in (beginnings, both_ends):
-        if len(set(clipped)) == len(set(texts)):
+    whole = [drawable(clip(text, limits.CELL_CHARACTERS)) for text in texts]
+    for shorten in (clip, _both_ends):
+        if len(set(clipped := [shorten(text, room) for text in whole])) == len(set(texts)):
             return clipped
-    return [f"{number}. {clip(text, room - 4)}" for number, text in enumerate(texts, 1)]
+    return [f"{number}. {clip(text, room - 4)}" for number, text in enumerate(whole, 1)]
+
+
+def _both_ends(text: str, room: int) -> str:
+    """The end starts at a word, and a line may break before it."""
+    if len(text) <= room:
+        return text
+    end = text[-(room // 2) - 1 :].split(" ", 1)[-1][-(room // 2) :]
+    return f"{clip(text, min(room // 2, room - len(end) - 1))} {end}"
 
 
 def number_axis(axes: Axes) -> None:

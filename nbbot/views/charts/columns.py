@@ -24,6 +24,7 @@ from nbbot.views import figures
 from nbbot.views.charts import canvas
 from nbbot.views.charts.canvas import COLOURS, DASHES, MARK
 from nbbot.views.layout import clip
+from nbbot.views.model import strongest_words
 
 _MOST_CLASSES = 20
 _MOST_VALUES = 8
@@ -198,19 +199,19 @@ class _Panels:
     def _words(self, axes: Axes, feature: TextFeature) -> str:
         shown = self.shown[:_MOST_CLASSES_WITH_WORDS]
         telling, names = (
-            feature.telling_words(_MOST_WORDS // len(shown)),
+            strongest_words(feature, _MOST_WORDS // len(shown)),
             canvas.labels(self.names, 30),
         )
         row, ticks = 0, dict[int, str]()
         for i, c in enumerate(shown):
             axes.text(0, row, f" {names[i]}", weight="bold", va="center", size=10)
-            words = sorted(telling[c], key=lambda found: -found[1])
+            words = telling[c]
             places = range(row + 1, row + 1 + len(words))
             colour = COLOURS[i if self.are_coloured else 0]
             bars = axes.barh(places, [math.log(ratio) for _, ratio in words], color=colour)
             written = [f"×{turkish.number(ratio, 2)}" for _, ratio in words]
             axes.bar_label(bars, written, padding=3, fontsize=9)
-            ticks |= {place: clip(word, 16) for place, (word, _) in zip(places, words, strict=True)}
+            ticks |= zip(places, canvas.labels([word for word, _ in words], 16), strict=True)
             row = places.stop
         axes.set_yticks(list(ticks), list(ticks.values()), size=10)
         axes.set(xlim=(0, 1.15 * axes.get_xlim()[1]), ylim=(row - 0.4, -0.6), xticks=[])

@@ -40,12 +40,19 @@ def _title(working: Explanation, hidden: int) -> str:
 
 def _label(push: Push) -> str:
     """A long one gives the column a line and the value another, so that the value still shows."""
-    term, label = push.term, push_label(push)
+    term, label = push.term, canvas.drawable(push_label(push))
     if term is None or term.is_word or len(label) <= _LABEL_CHARACTERS:
         return clip(label, _LABEL_CHARACTERS)
     value = figures.term_label(term._replace(column="x", given=None))
     value = value if term.interval else value[1:]
-    return f"{clip(term.column, _LABEL_CHARACTERS)}\n{clip(value, _LABEL_CHARACTERS)}"
+    return "\n".join(clip(canvas.drawable(t), _LABEL_CHARACTERS) for t in (term.column, value))
+
+
+def _multiple(log: float) -> str:
+    if log == -math.inf:
+        return "0"
+    size = times(log).lstrip("≈")
+    return f"÷{size}" if log < 0 and size != "1" else f"×{size}"
 
 
 def _tug(working: Explanation, shown: list[Push], title: str, ranked: list[int]) -> File:
@@ -92,10 +99,7 @@ def _lifts(working: Explanation, shown: list[Push], title: str, ranked: list[int
         return logs if average == -math.inf else (logs - average) * float(push.term.exponent)
 
     lifts = np.array([lift(push)[ranked] for push in shown])
-    texts = [
-        ["0" if log == -math.inf else f"{'÷×'[log >= 0]}{times(log).lstrip('≈')}" for log in row]
-        for row in lifts.tolist()
-    ]
+    texts = [list(map(_multiple, row)) for row in lifts.tolist()]
     names = canvas.labels([working.classes[c] for c in ranked], 13, 2)
     shares = [figures.posterior(working, working.classes[c]) for c in ranked]
     hidden = len(working.classes) > len(ranked)
@@ -110,7 +114,7 @@ def _lifts(working: Explanation, shown: list[Push], title: str, ranked: list[int
         fits = max(map(len, names)) * len(names) <= 30
         above.set_xticks(range(len(ranked)), names, rotation=0 if fits else 90, size=10)
         figure.suptitle(title, size=12)
-        note = "× o sınıfa doğru, ÷ ondan uzağa itiyor."
+        note = "× o sınıfa doğru, ÷ ondan uzağa itiyor; ×1 etkisiz."
         figure.supxlabel(note + f"\nEn olası {len(ranked)} sınıf gösteriliyor." * hidden, size=10)
 
     return canvas.picture("kanıtlar", 2.7 + _ROW_HEIGHT * len(shown), draw)
