@@ -7,6 +7,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TypeVar
 
+import pyarrow as pa
+
 from nbbot.chat.events import Chat
 from nbbot.chat.port import Port, Unreachable
 from nbbot.chat.replies import Replies, Reply
@@ -30,8 +32,13 @@ class Workers:
         self._large = ThreadPoolExecutor(2, "large")
 
     async def run(self, work: Callable[[], T], *, large: bool = False) -> T:
-        pool = self._large if large else self._small
-        return await asyncio.get_running_loop().run_in_executor(pool, work)
+        loop = asyncio.get_running_loop()
+        if not large:
+            return await loop.run_in_executor(self._small, work)
+        try:
+            return await loop.run_in_executor(self._large, work)
+        finally:
+            self._large.submit(pa.default_memory_pool().release_unused)
 
 
 class Progress:

@@ -3,8 +3,7 @@
 import copy
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -99,7 +98,11 @@ class Vocabulary:
             if key not in self._by_key and any("I" in rival for rival in rivals):
                 return None
         grown = copy.copy(self)
-        vars(grown).pop("_by_folded", None)
+        # Indexing a large vocabulary afresh for each new word would take far longer.
+        unknown = (
+            key for key in dict.fromkeys(keys) if key not in self._by_key and not is_missing(key)
+        )
+        vars(grown)["_by_folded"] = _filed(unknown, self._by_folded.copy())
         grown.labels = self.labels.copy()
         grown._by_spelling = self._by_spelling.copy()
         grown._by_key = self._by_key.copy()
@@ -129,11 +132,8 @@ class Vocabulary:
         return np.array([self.code(spelling) for spelling in spellings], np.int32)[codes]
 
     @lazy
-    def _by_folded(self) -> dict[str, list[str]]:
-        keys = defaultdict(list)
-        for key in self._by_key:
-            keys[loosely(key)].append(key)
-        return keys
+    def _by_folded(self) -> dict[str, tuple[str, ...]]:
+        return _filed(self._by_key, {})
 
     def _stands_for(self, key: str) -> str | None:
         """The known key that differs from this one only by I, the Turkish reading first."""
@@ -181,6 +181,13 @@ class Vocabulary:
             rivals = self._keys_by_dotless.get(dotless, ())
             self._keys_by_dotless[dotless] = (*rivals[:_MOST_RIVALS], key)
         return root
+
+
+def _filed(keys: Iterable[str], index: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    for key in keys:
+        loose = loosely(key)
+        index[loose] = (*index.get(loose, ())[:_MOST_RIVALS], key)
+    return index
 
 
 def _merit(count: int, spelling: str) -> tuple[int, int]:

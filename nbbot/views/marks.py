@@ -38,7 +38,7 @@ def co_teachers(admins: Sequence[Person], named: Sequence[int]) -> Reply:
 def what_to_erase(state: str) -> Reply:
     text = lines(
         "Bütün notlar, süren ödevler ve öğrenci kayıtları kalıcı olarak silinecek.",
-        f"Tek bir öğrenci için mesajını /notsil ile yanıtla ya da {code('/notsil @kullanıcı')} yaz.",
+        f"Tek öğrenci için mesajını /notsil ile yanıtla ya da {code('/notsil @kullanıcı')} yaz.",
     )
     return Reply(text, [[Button("Evet, bütün notları sil", f"/notsil hepsi {state}")]])
 

@@ -6,13 +6,14 @@ import inspect
 import tempfile
 
 from tests import chaos
-from tests.benchmarks import library, serving
+from tests.benchmarks import library, pressure, serving
 
 PARTS = {
     "library": library.run,
     "bot": serving.serve,
     "load": serving.load,
     "commands": serving.every_command,
+    "limits": pressure.run,
     "kills": lambda folder, seed: chaos.report(folder, seed, kills=200),
 }
 

@@ -1,6 +1,7 @@
 """The real process against the fake Bot API, beside a stock echo bot."""
 
 import asyncio
+import re
 import tempfile
 import time
 from contextlib import asynccontextmanager
@@ -31,7 +32,7 @@ async def timed(user, act):
     user.chat.unread()
     start = time.monotonic()
     act()
-    while (reply := await user.chat.reply(timeout=PATIENCE)).text.startswith("⏳"):
+    while re.match("⏳|.*… bitti", (reply := await user.chat.reply(timeout=PATIENCE)).text):
         pass
     assert "özür dilerim" not in reply.text
     return (reply.at - start) * 1000
@@ -74,7 +75,14 @@ async def add_then_predict(folder, shape, seed, rows):
         for part in range(-(-rows // 125_000)):
             await uploaded(user, content, "/ekle" if part else None)
         row, query = first_row(content)
-        return median([await typed(user, f"/ekle {row}", f"/tahmin {query}") for _ in range(30)])
+        # Each text brings a new word, as real ones do.
+        starts = [f"yeni{number} " * (shape == "text") for number in range(30)]
+        return median(
+            [
+                await typed(user, f"/ekle {s}{row}", f"/tahmin {s.upper()[1:]}{query}")
+                for s in starts
+            ]
+        )
 
 
 async def beside_heavy_work(folder, shape, seed):
@@ -136,7 +144,7 @@ async def every_command(folder, seed):
                 *("/degerlendir", "/iyilestir", "/grafik", f"/neden {query}", f"/pdf {query}"),
                 *(f"/kontrol {query} evet=0,123", "/alistirma", "/sinav", "/yarisma", "/unut evet"),
             ):
-                await asyncio.sleep(0.05)
+                await asyncio.sleep(0.3)
                 spent[line if line.startswith("/indir") else line.split()[0]] = await typed(
                     user, line
                 )
