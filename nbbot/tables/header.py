@@ -86,7 +86,7 @@ def _is_unlike(number: int, column: Sequence[str]) -> bool:
     if not values or number in values:
         return False
     small = sum(x is not None and x % 1 == 0 and abs(x - number) <= 10 for x in values)
-    return 2 * small < len(values) or len(values) >= 3 * max(2, len(set(values)))
+    return 2 * small < len(values) or len(values) >= 2 * max(2, len(set(values)))
 
 
 def _odds(cell: str, column: Sequence[str], numbered: bool) -> float:

@@ -80,9 +80,11 @@ def unit_of(cell: str) -> str:
 
 
 def may_have_units(cells: pa.Array) -> bool:
-    has_letters = np.frombuffer(raw(cells)[1], np.uint8).max(initial=0) > ord("9")
+    highest = int(np.frombuffer(raw(cells)[1], np.uint8).max(initial=0))
     # N and A would only find the NA of a missing number, and each unit has another letter.
-    return holds(cells, _UNIT_LETTERS.replace("N", "").replace("A", "") if has_letters else "%$")
+    return holds(
+        cells, "".join(c for c in _UNIT_LETTERS if c not in "NA" and c.encode()[0] <= highest)
+    )
 
 
 def beside_digits(numbers: pa.Array) -> pa.Array:

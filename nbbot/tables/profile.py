@@ -109,9 +109,10 @@ class Profile:
     def _mixes_units(self) -> bool:
         """A bare number shares its column's unit, except that 950 beside 1.2K is no 950K."""
         units = self.cells.units(self.mark)
-        if list(units) == [THOUSANDS]:
-            return bool(np.count_nonzero(self.numbers) > len(units[THOUSANDS]))
-        return len(units) > 1
+        if list(units) != [THOUSANDS]:
+            return len(units) > 1
+        sizes, rows = np.abs(self.cells.numbers(self.mark)), units[THOUSANDS]
+        return bool((np.delete(sizes, rows) > 10 * sizes[rows].min()).any())
 
     def _stand_for_gaps(self, strays: Indexes) -> bool:
         """Whether they are one word among measurements, as GR is among exam marks."""

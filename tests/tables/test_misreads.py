@@ -128,6 +128,10 @@ def test_a_shared_unit(cell, value, unit, rows):
     assert Cells.of([cell] * rows).numbers(",")[0] == read_number(cell) == value
 
 
+def test_a_bare_number_shares_its_columns_unit():
+    assert first_column(["125K", "70K", "80"]).kind == "numeric"
+
+
 def test_another_unit_never_counts():
     reading = read("yük;s\n1 kg;e\n500 g;h\n2 kg;e\n3;h\n", kinds={"yük": "numeric"})
     assert reading.misread() == [("yük", [3], "500 g")]
@@ -174,7 +178,8 @@ def test_names_are_set_aside_though_they_repeat():
         (",0,1,2 0,1,2,0 1,2,1,1 2,0,1,0 3,1,1,1", True),
         ("0,1,2 5.1,3.5,0 4.9,3.0,1 6.2,2.9,2", True),
         ("0,1,2 25,1,0 31,0,1 47,1,0 52,0,1 19,1,1 33,0,0", True),
-        ("0,1,2 1,0,1 2,2,0 1,1,1 0,2,0", False),
+        ("0,1,2 1,0,1 2,2,0 1,1,1 0,2,0", True),
+        ("0,1,2 1,0,1 2,2,0 1,1,2 0,2,0", False),
         ("0,1,2" + " 1,0,1 2,2,0 3,1,2" * 5, False),
         ("0,1 25,0 40,1 33,1", False),
         ("100m,400m,sınıf 11.2,49.5,e 10.9,48.1,h 11.5,50.2,e", True),

@@ -64,7 +64,12 @@ def drawable(text: str) -> str:
     lacking = re.escape(lacking)
     run, letter = f"[{lacking}][{lacking}\u200d\ufe0f]*", rf"[^\W{lacking}]"
     text = re.sub(f"(?<={letter}) ?{run}|{run} ?(?={letter})", "", text)
-    return re.sub(run, lambda found: f"[{unicodedata.name(found[0][0], '?').lower()}]", text)
+    return re.sub(run, lambda found: _named(found[0]), text)
+
+
+def _named(signs: str) -> str:
+    count = signs.count(signs[0])
+    return f"[{f'{count} ' * (count > 1)}{unicodedata.name(signs[0], '?').lower()}]"
 
 
 @cache
