@@ -1,5 +1,6 @@
 """Deadlines as people type them in Turkey: `cuma 17:00`, `15 Ocak`, `yarın akşam 8`, `3 gün`."""
 
+import calendar
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
@@ -19,10 +20,26 @@ _END_OF_DAY = time(23, 59, 59)
 # Without a year, a day that passed this recently is a slip, not a day in the next year.
 _RECENT = timedelta(days=90)
 _MONTHS = {turkish.fold(name)[:size]: n for n, name in enumerate(MONTHS, 1) for size in (3, 9)}
-_WEEKDAYS = {turkish.fold(name): number for number, name in enumerate(WEEKDAYS)}
-_NEAR_DAYS = {"bugun": 0, "bu": 0, "yarindan sonra": 2, "yarin": 1, "obur gun": 2, "haftaya": 7}
+_WEEKDAYS = {
+    name: number
+    for number, short in enumerate(
+        ("pzt", "sal", "car crs", "per prs", "cum", "cmt cts", "paz pzr")
+    )
+    for name in (turkish.fold(WEEKDAYS[number]), *short.split())
+}
+_NEAR_DAYS = {"bugun": 0, "bu": 0, "yarindan sonra": 2, "yarin": 1, "obur gun": 2}
 _MINUTES = {"dakika": 1, "dk": 1, "saat": 60, "gun": 24 * 60, "hafta": 7 * 24 * 60}
-_COUNTS = {"bir": 1, "iki": 2, "uc": 3, "dort": 4, "bes": 5, "alti": 6, "yedi": 7, "on": 10}
+_ONES = ("", "bir", "iki", "uc", "dort", "bes", "alti", "yedi", "sekiz", "dokuz")
+_COUNTS = {
+    f"{tens}{gap}{ones}".strip(): 10 * t + o
+    for t, tens in enumerate(("", "on", "yirmi", "otuz", "kirk"))
+    for o, ones in enumerate(_ONES)
+    for gap in ("", " ")
+    if t or o
+} | {"dord": 4}
+_FIRST_MORNING_HOUR = 8
+# Up to this hour, `cuma gece 2` is in the night that follows Friday.
+_LAST_SMALL_HOUR = {"aksam": 2, "gece": 5, "gece yarisi": 5}
 
 
 def _any_of(words: dict[str, int]) -> str:
@@ -30,16 +47,24 @@ def _any_of(words: dict[str, int]) -> str:
 
 
 _ENDING = "(?:[yn]?[ae]|[dt][ae]|s?[iu](?:n[ae])?)?"
-_FILLER = re.compile(r"['’]\w+|\b(?:kadar|dek|son teslim|teslim|son tarih|gunu|gunune|icinde)\b|,")
-_SPAN = re.compile(rf"\+?(\d{{1,4}}|{_any_of(_COUNTS)}) ?({_any_of(_MINUTES)})(?: sonra(?:ya)?)?\b")
-_WEEKDAY = re.compile(
-    rf"\b(?:(bu|haftaya|(?:gelecek|onumuzdeki)(?: hafta)?) )?({_any_of(_WEEKDAYS)}){_ENDING}\b"
+_FILLER = re.compile(
+    r"['’]\w+|(?<=\d)(?:[dt]|y?)[ae]\b|(?<=[a-z])\.|,"
+    r"|\b(?:kadar|dek|daha|son teslim|teslim|son tarih|gunu|gunune|icinde)\b"
 )
-_NEAR_DAY = re.compile(rf"\b({_any_of(_NEAR_DAYS)}){_ENDING}\b")
+_COUNT = re.compile(rf"\b({_any_of(_COUNTS)}){_ENDING}\b")
+_SYNONYMS = {
+    r"\b(?:gelecek|onumuzdeki) hafta(?:ya)?\b": "haftaya",
+    r"\byarim saat": "30 dakika",
+    rf" bucu[kg]{_ENDING}$": ":30",
+}
+_SPAN = re.compile(rf"\+?(\d{{1,4}}) ?({_any_of(_MINUTES)}|ay)(?:y?[ae]| sonra(?:ya)?)?\b")
+_WEEKDAY = re.compile(rf"\b(?:(bu|haftaya|gelecek|onumuzdeki) )?({_any_of(_WEEKDAYS)}){_ENDING}\b")
+_NEAR_DAY = re.compile(rf"\b(haftaya )?({_any_of(_NEAR_DAYS)}){_ENDING}\b")
+_NEXT_WEEK = re.compile(r"\bhaftaya\b")
 _NAMED_DATE = re.compile(rf"\b(\d\d?) ?({_any_of(_MONTHS)}){_ENDING}\b(?: (\d{{4}})\b)?")
 _ISO_DATE = re.compile(r"\b(\d{4})-(\d\d?)-(\d\d?)(?:\b|t)")
 _FULL_DATE = re.compile(r"\b(\d\d?)[./-](\d\d?)[./-](\d{4}|\d\d)\b")
-_SHORT_DATE = re.compile(r"(?<!saat )\b(\d\d?)[./](0?[1-9]|1[0-2])\b")
+_SHORT_DATE = re.compile(r"(?<!saat )\b(0?[1-9]|[1-3]\d)[./](0?[1-9]|1[0-2])\b")
 _CLOCK = re.compile(
     rf"(?:(sabah|ogleden sonra|oglen?|aksam|gece yarisi|gece){_ENDING} ?)?"
     r"(?:(?:saat ?)?(\d\d?)(?:[:.](\d\d)(?::\d\d)?)?)?"
@@ -48,40 +73,60 @@ _CLOCK = re.compile(
 
 @dataclass
 class BadDeadline(InputError):
-    reason: Literal["unreadable", "past", "too far"]
+    reason: Literal["unreadable", "past", "not later", "too far"]
     moment: datetime | None = None
 
 
-def read_deadline(typed: str, now: datetime, spans_from: datetime | None = None) -> datetime:
-    """A moment in `now`'s time zone. A day by itself means its end."""
-    text = " ".join(_FILLER.sub(" ", turkish.fold(typed[:200])).split())
+def read_deadline(typed: str, now: datetime, extends: datetime | None = None) -> datetime:
+    """A moment in `now`'s time zone. A day by itself means its end.
+
+    Where it `extends` a deadline, a span counts from there, as does an hour or a weekday that
+    would otherwise come no later.
+    """
+    text, start = _tidied(typed), max(now, extends or now)
     try:
-        moment = _moment(text, now, spans_from or now)
+        if _SPAN.match(text):
+            moment = _after_span(text, start)
+        elif (moment := _moment(text, now.date(), now)) <= start:
+            moment = _moment(text, now.date(), start)
     except (ValueError, OverflowError) as error:
         raise BadDeadline("unreadable") from error
-    if moment <= now:
-        raise BadDeadline("past", moment)
+    if moment <= start:
+        raise BadDeadline("past" if moment <= now else "not later", moment)
     if moment - now > timedelta(days=FARTHEST_DAYS):
         raise BadDeadline("too far", moment)
     return moment
 
 
-def _moment(text: str, now: datetime, spans_from: datetime) -> datetime:
-    if _SPAN.match(text):
-        minutes = sum(
-            (_COUNTS.get(n) or int(n)) * _MINUTES[unit] for n, unit in _SPAN.findall(text)
-        )
-        # Through UTC, so that a change of the clocks does not stretch the span.
-        end = (spans_from.astimezone(UTC) + timedelta(minutes=minutes)).astimezone(now.tzinfo)
-        clock = _SPAN.sub("", text).strip()
-        return _at(end.date(), clock, now) if clock else end
-    day, clock = _day(text, now.date())
+def _tidied(typed: str) -> str:
+    text = " ".join(_FILLER.sub(" ", turkish.fold(typed[:200])).split())
+    text = _COUNT.sub(lambda found: str(_COUNTS[found[1]]), text)
+    for pattern, plain in _SYNONYMS.items():
+        text = re.sub(pattern, plain, text)
+    return text
+
+
+def _after_span(text: str, start: datetime) -> datetime:
+    spans = [(int(count), unit) for count, unit in _SPAN.findall(text)]
+    years, month = divmod(start.month - 1 + sum(n for n, unit in spans if unit == "ay"), 12)
+    year, month = start.year + years, month + 1
+    start = start.replace(year, month, min(start.day, calendar.monthrange(year, month)[1]))
+    minutes = sum(n * _MINUTES[unit] for n, unit in spans if unit != "ay")
+    # Through UTC, so that a change of the clocks does not stretch the span.
+    end = (start.astimezone(UTC) + timedelta(minutes=minutes)).astimezone(start.tzinfo)
+    clock = _SPAN.sub("", text).strip()
+    return _at(end.date(), clock, start) if clock else end
+
+
+def _moment(text: str, today: date, start: datetime) -> datetime:
+    day, clock = _day(text, today, start.date())
     if day is None and not re.search("[a-z:.]", clock):
         raise ValueError(text)
-    moment = _at(day or now.date(), clock, now)
-    if moment <= now and day is None:
+    moment = _at(day or start.date(), clock, start)
+    if moment <= start and day is None:
         return moment + timedelta(days=1)
-    return moment + timedelta(weeks=1) if moment <= now and _is_bare_weekday(text) else moment
+    comes_again = _is_bare_weekday(text) and not _short_date(text, today)
+    return moment + timedelta(weeks=1) if moment <= start and comes_again else moment
 
 
 def _is_bare_weekday(text: str) -> bool:
@@ -89,8 +134,8 @@ def _is_bare_weekday(text: str) -> bool:
     return bool(found and not found[1] and _CLOCK.fullmatch(text[found.end() :].strip()))
 
 
-def _day(text: str, today: date) -> tuple[date | None, str]:
-    """The day that the text names, and the rest of the text."""
+def _day(text: str, today: date, start: date) -> tuple[date | None, str]:
+    """The day that the text names, and the rest of the text. Weeks count from `start`."""
 
     def without(found: re.Match[str]) -> str:
         return " ".join(f"{text[: found.start()]} {text[found.end() :]}".split())
@@ -102,22 +147,38 @@ def _day(text: str, today: date) -> tuple[date | None, str]:
     elif found := _NAMED_DATE.search(text):
         month, number = _MONTHS[found[2]], int(found[1])
         day = date(int(found[3]), month, number) if found[3] else _next(month, number, today)
-    elif found := _SHORT_DATE.match(text):
+    elif found := _short_date(text, today):
         day = _next(int(found[2]), int(found[1]), today)
     elif found := _WEEKDAY.search(text):
-        ahead = _WEEKDAYS[found[2]] - today.weekday()
-        is_next_week = found[1] not in (None, "bu", "onumuzdeki")
-        return today + timedelta(ahead + 7 if is_next_week else ahead % 7), without(found)
+        return _weekday(found[2], found[1], today if found[1] == "bu" else start), without(found)
     elif found := _NEAR_DAY.search(text):
-        if found[1] == "bu" and not without(found):
+        if found[2] == "bu" and not without(found):
             raise ValueError(text)
-        return today + timedelta(_NEAR_DAYS[found[1]]), without(found)
+        return today + timedelta(_NEAR_DAYS[found[2]] + 7 * bool(found[1])), without(found)
+    elif found := _NEXT_WEEK.search(text):
+        return start + timedelta(7), without(found)
     else:
         return None, text
     rest = without(found)
     if (weekday := _WEEKDAY.search(rest)) and _WEEKDAYS[weekday[2]] != day.weekday():
         raise ValueError(text)
     return day, _WEEKDAY.sub("", rest).strip()
+
+
+def _short_date(text: str, today: date) -> re.Match[str] | None:
+    """`12.03` is a date if it comes first or falls on the weekday named; otherwise a time."""
+    found, weekday = _SHORT_DATE.search(text), _WEEKDAY.search(text)
+    if found is None or found.start() == 0:
+        return found
+    day = _next(int(found[2]), int(found[1]), today)
+    return found if weekday and _WEEKDAYS[weekday[2]] == day.weekday() else None
+
+
+def _weekday(name: str, which: str | None, start: date) -> date:
+    ahead = _WEEKDAYS[name] - start.weekday()
+    if which in ("haftaya", "gelecek"):
+        return start + timedelta(ahead + 7)
+    return start + timedelta(ahead % 7 or 7 * (which == "onumuzdeki"))
 
 
 def _next(month: int, number: int, today: date) -> date:
@@ -135,11 +196,13 @@ def _at(day: date, clock: str, now: datetime) -> datetime:
         if part in ("sabah", "ogleden sonra"):
             raise ValueError(clock)
         hour = 12 if part in ("ogle", "oglen") else 24
-    elif part == "gece" and hour < 6:
-        day += timedelta(1)
-    elif part == "gece" and hour == 12:
+    elif part is None:
+        hour += 12 * (hour < _FIRST_MORNING_HOUR and not found[2].startswith("0"))
+    elif part in _LAST_SMALL_HOUR and hour % 12 == 0 and not minute:
         hour = 24
-    elif part not in (None, "sabah") and hour < (6 if part in ("ogle", "oglen") else 12):
+    elif part in _LAST_SMALL_HOUR and (hour == 12 or hour <= _LAST_SMALL_HOUR[part]):
+        day, hour = day + timedelta(1), hour % 12
+    elif part != "sabah" and hour < (6 if part in ("ogle", "oglen") else 12):
         hour += 12
     is_end = (hour, minute) in ((24, 0), (23, 59))
     return datetime.combine(day, _END_OF_DAY if is_end else time(hour, minute), now.tzinfo)

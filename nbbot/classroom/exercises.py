@@ -53,6 +53,19 @@ class Exercise:
         )
         return [Written(Fraction(found[0]))] if len(found) == 1 else []
 
+    def is_probability(self, step: Step) -> bool:
+        if step.topic is Topic.SCORE:
+            return self.case.problem.working.is_exact
+        return step.topic in (Topic.PRIOR, Topic.CONDITIONAL, Topic.POSTERIOR)
+
+    def is_possible(self, step: Step, written: Sequence[Written]) -> bool:
+        """Whether such a step could have this result on any table."""
+        # A posterior may be a percentage without its sign.
+        most = (
+            100 if step.topic is Topic.POSTERIOR else 1 if self.is_probability(step) else math.inf
+        )
+        return step.topic is Topic.MEAN or any(0 <= each.value <= most for each in written)
+
     def mark(self, step: Step, written: Sequence[Written], earlier: Sequence[str] = ()) -> Verdict:
         """`earlier` is what was typed for the first steps. A slip in them is not charged again."""
         verdict = judge(self.case.problem, step, written)

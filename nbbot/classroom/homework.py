@@ -15,8 +15,9 @@ from nbbot.classroom.problem import Step
 from nbbot.classroom.styles import Style
 from storage.document import Document, Record
 
-# Between sending a message and its handling, a longer wait means that the bot was away.
-_USUAL_DELAY_SECONDS = 10
+# Telegram's dates are whole seconds, and delivery varies a little.
+_JITTER_SECONDS = 2
+_TOO_SOON_TO_HAVE_READ_SECONDS = 0.25
 
 
 class Homework(Record):
@@ -31,6 +32,8 @@ class Homework(Record):
     laplace: bool = False
     maximum: int
     """A point for each step."""
+    tapped: str = ""
+    """The message whose button set it, so that a second tap sets no second one."""
     archive: str = ""
 
     def blobs(self) -> Iterable[str]:
@@ -59,12 +62,18 @@ class Attempt(Record):
     homework: str
     student: int
     exercise: Exercise
+    opened: tuple[float, float]
+    """The date of the message that began it (0 for a tap), and when that was handled."""
     answers: tuple[Answer, ...] = ()
 
     @classmethod
-    def begin(cls, homework: Homework, student: int, exercise: Exercise) -> Self:
+    def begin(
+        cls, homework: Homework, student: int, exercise: Exercise, opened: tuple[float, float]
+    ) -> Self:
         key = _attempt_key(homework, student)
-        return cls(key=key, homework=homework.key, student=student, exercise=exercise)
+        return cls(
+            key=key, homework=homework.key, student=student, exercise=exercise, opened=opened
+        )
 
     @property
     def step(self) -> Step | None:
@@ -78,12 +87,19 @@ class Attempt(Record):
     def with_answer(self, answer: Answer) -> Self:
         return self.model_copy(update={"answers": (*self.answers, answer)})
 
-    def is_resent(self, typed: str, sent_at: float) -> bool:
-        """Whether it repeats the last answer and was sent while that still waited for a reply."""
-        return any(
-            last.typed == typed and sent_at < last.marked_at - _USUAL_DELAY_SECONDS
-            for last in self.answers[-1:]
-        )
+    def was_unseen(self, sent_at: float, now: float) -> bool:
+        """Whether a message was sent before the step in hand was posted.
+
+        `sent_at` is by Telegram's clock. Ours is ahead of it by no more than the least lag so far.
+        """
+        times = [self.opened, *((answer.sent_at, answer.marked_at) for answer in self.answers)]
+        lags, posted = [handled - sent for sent, handled in times], times[-1][1]
+        earlier_by, on_its_heels = posted - sent_at, now - posted < _TOO_SOON_TO_HAVE_READ_SECONDS
+        if earlier_by > min(lags) + _JITTER_SECONDS:
+            # A lag that stays the same is no backlog: our clock was put forward.
+            return on_its_heels or abs(now - sent_at - lags[-1]) > _JITTER_SECONDS
+        # If every message so far came out of a backlog, the lags say nothing about the clocks.
+        return on_its_heels and _JITTER_SECONDS < earlier_by < min(lags) - _JITTER_SECONDS
 
 
 def attempts_at(document: Document, homework: Homework) -> dict[int, Attempt]:
@@ -112,6 +128,12 @@ def erase_student(document: Document, student: int) -> None:
         if attempt_of(document, homework, student):
             others = [a for a in attempts_at(document, homework).values() if a.student != student]
             _archive(document, homework, others)
+
+
+def erase_homework(document: Document, homework: Homework) -> None:
+    for attempt in _recorded(document, homework):
+        document.delete(Attempt, attempt.key)
+    document.delete(Homework, homework.key)
 
 
 def erase_all(document: Document) -> None:

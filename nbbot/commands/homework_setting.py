@@ -1,4 +1,4 @@
-"""`/odev` in a group: setting homework, following it, extending and closing it."""
+"""`/odev` in a group: setting homework, following it, extending, closing and deleting it."""
 
 import math
 import re
@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from nbbot import turkish
+from nbbot.chat.events import Press
 from nbbot.chat.replies import Replies, Reply
-from nbbot.classroom.deadlines import read_deadline
+from nbbot.classroom.deadlines import BadDeadline, read_deadline
 from nbbot.classroom.exercises import draw_exercise, for_exercises
-from nbbot.classroom.homework import Homework, archive_closed, attempts_at
+from nbbot.classroom.homework import Homework, archive_closed, attempts_at, erase_homework
 from nbbot.classroom.roster import Student, teachers_open_to
 from nbbot.classroom.small_tables import NoFairQuestion, excerpt
 from nbbot.classroom.styles import Style
@@ -24,7 +25,9 @@ from nbbot.views.errors import Refusal
 from nbbot.views.layout import clip
 from nbbot.views.small_tables import with_short_cells
 
-_ACTION = re.compile(r"(?:(\w+) )?(durum|uzat|kapat|bitir)\b ?(.*)")
+_VERBS = "durum|uzat|kapat|bitir|sil|iptal|vazgec"
+# The 2 names a homework in `2 uzat 1 gün` and `2 1 gün uzat`, but not in `2 gün uzat`.
+_ACTION = re.compile(rf"(?:(\d+|h[0-9a-f]{{8}}) (?=\d|{_VERBS}))?(.*?)\b({_VERBS})(?: et)?\b(.*)")
 _TITLE = re.compile('["“”„«]([^"“”„«»]+)["“”»]')
 _LAPLACE = re.compile(r"\blaplace\b(?: ile)?")
 _TITLE_CHARACTERS = 40
@@ -38,8 +41,11 @@ async def homework_command(request: Request) -> Replies:
         still_open = [h for h in document.all(Homework) if h.is_open(request.services.now())]
         return [_announced(request, each) for each in still_open[-3:]] or [view.NONE_OPEN]
     request.require_admin()
-    action = _ACTION.fullmatch(turkish.fold(request.arguments or "durum"))
-    reply = await _set(request) if action is None else _act(request, *action.groups())
+    if action := _ACTION.fullmatch(turkish.fold(_TITLE.sub("", request.arguments or "durum"))):
+        named, before, verb, after = action.groups()
+        reply = await _act(request, named, verb, f"{before}{after}".strip())
+    else:
+        reply = request.in_place(await _set(request))
     archive_closed(document, request.services.now())
     return [reply]
 
@@ -62,6 +68,11 @@ async def list_marks(request: Request) -> Replies:
 
 async def _set(request: Request) -> Reply:
     services, document = request.services, request.shelf.document
+    event = request.event
+    tapped = f"{event.chat.id}:{event.message_id}" if isinstance(event, Press) else ""
+    for earlier in document.all(Homework):
+        if tapped and earlier.tapped == tapped:
+            return _announced(request, earlier)
     title = _TITLE.search(request.arguments)
     typed, laplace = _LAPLACE.subn("", turkish.fold(_TITLE.sub("", request.arguments)))
     deadline = read_deadline(typed, _local(request, sent_at(request)))
@@ -86,28 +97,58 @@ async def _set(request: Request) -> Reply:
         style=style,
         laplace=bool(laplace),
         maximum=steps,
+        tapped=tapped,
     )
     document.put(homework)
     return _announced(request, homework)
 
 
-def _act(request: Request, named: str | None, action: str, typed: str) -> Reply:
+async def _act(request: Request, named: str | None, verb: str, typed: str) -> Reply:
     document, zone, now = request.shelf.document, request.services.timezone, sent_at(request)
     if not (every := document.all(Homework)):
-        return view.HOW_TO_SET
-    homework = _chosen(every, named if action == "uzat" else named or typed, now)
-    if action == "uzat":
-        since = _local(request, max(now, homework.deadline))
-        deadline = read_deadline(typed, _local(request, now), since).timestamp()
-        document.put(homework := homework.model_copy(update={"deadline": deadline}))
-        return view.extended(homework, zone, _link(request, homework))
+        return view.HOW_TO_SET if verb == "durum" else view.NONE_SET
+    homework = _chosen(every, named if verb == "uzat" else named or typed, now)
     attempts = attempts_at(document, homework)
-    if action == "durum":
+    if verb == "durum":
         others = [other for other in every if other is not homework]
         return view.status(homework, attempts, document.all(Student), others, now, zone)
-    # Telegram dates messages in whole seconds.
-    document.put(homework.model_copy(update={"deadline": min(homework.deadline, math.floor(now))}))
-    return view.closed(homework, sum(attempt.step is None for attempt in attempts.values()))
+    await _require_its_teacher(request, homework)
+    match verb:
+        case "uzat":
+            reply = _extend(request, homework, typed)
+        case "sil" if named == homework.key:  # Only the confirming button names it by its key.
+            erase_homework(document, homework)
+            reply = view.deleted(homework)
+        case "sil" | "iptal":
+            reply = view.confirm_deleting(homework, len(attempts), zone)
+        case "vazgec":
+            reply = view.KEPT
+        case _:
+            # Telegram dates messages in whole seconds.
+            deadline = min(homework.deadline, math.floor(now))
+            document.put(homework.model_copy(update={"deadline": deadline}))
+            reply = view.closed(homework, sum(each.step is None for each in attempts.values()))
+    return request.in_place(reply)
+
+
+async def _require_its_teacher(request: Request, homework: Homework) -> None:
+    """Or a co-teacher; or any admin, once its teacher is no longer one."""
+    person = identified(request, "odev")
+    if homework.teacher not in teachers_open_to(request.shelf.document, person.id):
+        admins = await groups.admin_ids(request.services, request.chat.id)
+        if admins is None or homework.teacher in admins:
+            raise Refusal(view.not_yours(homework))
+
+
+def _extend(request: Request, homework: Homework, typed: str) -> Reply:
+    zone, now = request.services.timezone, _local(request, sent_at(request))
+    try:
+        deadline = read_deadline(typed, now, _local(request, homework.deadline))
+    except BadDeadline as error:
+        raise Refusal(view.how_to_extend(homework, zone, error if typed else None)) from error
+    homework = homework.model_copy(update={"deadline": deadline.timestamp()})
+    request.shelf.document.put(homework)
+    return view.extended(homework, zone, _link(request, homework))
 
 
 def _chosen(every: Sequence[Homework], named: str | None, now: float) -> Homework:
@@ -144,6 +185,7 @@ COMMANDS = (
             "/odev durum",
             "/odev uzat 2 gün",
             "/odev kapat",
+            "/odev sil",
         ),
         changes=True,
         access=Access.ADMINS_TO_CHANGE,

@@ -33,8 +33,12 @@ def find(services: Services, target: str) -> tuple[Document, Homework]:
 
 def sent_at(request: Request) -> float:
     """When it was sent, which is earlier than now if the bot was away."""
-    event = request.event
-    return (isinstance(event, Message) and event.sent_at) or request.services.now()
+    return _date(request) or request.services.now()
+
+
+def _date(request: Request) -> float:
+    """By Telegram's clock; 0 for a tap, which has none."""
+    return request.event.sent_at if isinstance(request.event, Message) else 0
 
 
 async def list_own(request: Request) -> Replies:
@@ -91,7 +95,8 @@ async def _open(request: Request, target: str) -> Replies:
             return [view.too_late(homework, attempt, services.timezone, typed=False)]
         if attempt is None:
             exercise = draw_exercise(homework.style, services.random, laplace=homework.laplace)
-            group.put(attempt := Attempt.begin(homework, student, exercise))
+            opened = _date(request), services.now()
+            group.put(attempt := Attempt.begin(homework, student, exercise, opened))
             archive_closed(group, sent_at(request))
     opening = view.opening(homework, attempt, services.timezone)
     return _awaiting(request, target, view.going_on(homework, attempt, opening))
@@ -108,11 +113,13 @@ def _answered(request: Request, group: Document, key: str, typed: str) -> Reply:
     written = exercise.read(step, typed)
     if not homework.is_open(moment):
         return view.too_late(homework, attempt, services.timezone, typed=bool(written))
-    if attempt.is_resent(typed, moment):
-        return view.going_on(homework, attempt, view.RESENT)
+    if attempt.was_unseen(moment, services.now()):
+        return view.going_on(homework, attempt, view.sent_too_early(typed))
     if not written:
         return view.asking(exercises.not_an_answer(exercise, step))
     verdict = exercise.mark(step, written, [answer.typed for answer in attempt.answers])
+    if not verdict.outcome.earns_credit and not exercise.is_possible(step, written):
+        return view.asking(exercises.impossible(exercise, step))
     if verdict.outcome is Outcome.TOO_FEW_DIGITS:
         return view.asking(exercises.ONE_MORE_DIGIT)
     attempt = attempt.with_answer(view.recorded(attempt, typed, verdict, moment, services.now()))

@@ -15,7 +15,9 @@ ONE_MORE_DIGIT = "Bir basamak daha yazar mısın? Bunu yanıt saymadım."
 _FROM_THE_ROWS = (Topic.PRIOR, Topic.CONDITIONAL, Topic.MEAN, Topic.VARIANCE)
 
 
-def step_text(exercise: Exercise, position: int, found: Mapping[Step, str], heading: str) -> str:
+def step_text(
+    exercise: Exercise, position: int, found: Mapping[Step, str], heading: str, table_name: str = ""
+) -> str:
     """With all it takes to answer, so that nobody has to scroll: the table, or what was `found`."""
     case, step = exercise.case, exercise.steps[position]
     working, inputs = case.problem.working, inputs_of(case, step)
@@ -26,7 +28,7 @@ def step_text(exercise: Exercise, position: int, found: Mapping[Step, str], head
     convention = solutions.convention(case, step)
     choices = " ya da ".join(map(code, working.classes))
     return paragraphs(
-        small_tables.table_message(case.table) if needs_table else None,
+        small_tables.table_message(case.table, table_name) if needs_table else None,
         lines(small_tables.instance(case), *known),
         lines(
             f"{heading} · {position + 1}/{len(exercise.steps)}",
@@ -38,6 +40,12 @@ def step_text(exercise: Exercise, position: int, found: Mapping[Step, str], head
             else None,
         ),
     )
+
+
+def impossible(exercise: Exercise, step: Step) -> str:
+    is_probability = exercise.is_probability(step)
+    why = "Olasılık 0 ile 1 arasında olur." if is_probability else "Bu değer negatif olamaz."
+    return lines(why, not_an_answer(exercise, step))
 
 
 def not_an_answer(exercise: Exercise, step: Step) -> str:

@@ -24,7 +24,6 @@ NONE_SET = Reply(
 )
 SET_IN_THE_GROUP = Reply("Ödev sınıf grubunda verilir; bu komutu orada yaz. Kendi ödevlerin: /odev")
 PAUSED = Reply("Ara verdik; yanıtların kayıtlı. Sürdürmek için: /odev")
-RESENT = "Aynı yanıt iki kez geldi; yalnızca ilkini saydım."
 _CARRIED = "Kendi önceki sayılarıyla tutarlı"
 _PRACTISE = Button("Alıştırma yap", "/alistirma yeni")
 _PAUSE = [[Button("Ara ver", "/odevara")]]
@@ -48,12 +47,17 @@ def going_on(homework: Homework, attempt: Attempt, before: str) -> Reply:
         return Reply(paragraphs(before, _result(homework, attempt)), [[_PRACTISE]])
     typed = (clip(answer.typed) for answer in attempt.answers)
     found = dict(zip(attempt.exercise.steps, typed, strict=False))
-    text = exercises.step_text(attempt.exercise, len(attempt.answers), found, homework.title)
+    position = len(attempt.answers)
+    text = exercises.step_text(attempt.exercise, position, found, homework.title, "Senin tablon")
     return asking(paragraphs(before, text))
 
 
 def asking(text: str) -> Reply:
     return Reply(text, _PAUSE, asks=True)
+
+
+def sent_too_early(typed: str) -> str:
+    return f"“{clip(typed, 24)}” mesajını bu adımı görmeden göndermişsin; saymadım. Hakkın duruyor."
 
 
 def too_late(homework: Homework, attempt: Attempt | None, zone: ZoneInfo, *, typed: bool) -> Reply:

@@ -14,6 +14,7 @@ from nbbot.views.layout import clip, lines, listing, paragraphs
 
 _MOST_NAMES = 100
 _DATES = ("cuma 17:00", "yarın", "15 Ocak 23:59", "15.01", "3 gün")
+_EXTENSIONS = ("2 gün", "pazartesi", "cuma 18:00", "15 Ocak")
 
 HOW_TO_SET = Reply(
     paragraphs(
@@ -24,6 +25,8 @@ HOW_TO_SET = Reply(
 )
 LIST = "Liste"
 NONE_OPEN = Reply("Bu grupta açık ödev yok.")
+NONE_SET = Reply("Bu grupta ödev yok.")
+KEPT = Reply("Ödevi silmedim.")
 NOT_THE_TEACHER = Reply("Bu listeyi yalnızca ödevi veren öğretmen ve yetki verdikleri görebilir.")
 
 
@@ -51,6 +54,39 @@ def announcement(homework: Homework, zone: tzinfo, link: str, enrol: Sequence[Bu
 def extended(homework: Homework, zone: tzinfo, link: str) -> Reply:
     text = f"{bold(homework.title)} için yeni son teslim: {when(homework.deadline, zone)}"
     return Reply(text, [[Button("Ödevi aç", url=link)]])
+
+
+def how_to_extend(homework: Homework, zone: tzinfo, error: BadDeadline | None) -> Reply:
+    return Reply(
+        lines(
+            _cause(error) if error else None,
+            f"{bold(homework.title)} · son teslim: {when(homework.deadline, zone)}",
+            "Uzatmak için süreyi ya da yeni tarihi yaz:",
+            *(code(f"/odev {homework.number} uzat {typed}") for typed in _EXTENSIONS),
+        )
+    )
+
+
+def not_yours(homework: Homework) -> Reply:
+    return Reply(
+        f"{homework.title}: yalnızca ödevi veren öğretmen ve yetki verdikleri "
+        "uzatabilir, kapatabilir ya da silebilir."
+    )
+
+
+def confirm_deleting(homework: Homework, begun: int, zone: tzinfo) -> Reply:
+    text = lines(
+        f"{bold(homework.title)} silinsin mi?",
+        f"Son teslim: {when(homework.deadline, zone)}",
+        f"Başlayan öğrenci sayısı: {begun}",
+        "Yanıtlar ve puanlar da silinir; geri alınamaz.",
+    )
+    choices = (("Evet, sil", "sil"), ("Vazgeç", "vazgec"))
+    return Reply(text, [[Button(label, f"/odev {homework.key} {do}") for label, do in choices]])
+
+
+def deleted(homework: Homework) -> Reply:
+    return Reply(f"{bold(homework.title)} silindi; notlara sayılmayacak.")
 
 
 def closed(homework: Homework, finished: int) -> Reply:
@@ -83,7 +119,11 @@ def status(
         ),
         folded(f"Bitirenler: {listing(done, _MOST_NAMES, 24)}") if done else None,
         lines("Öteki ödevler:", *earlier) if earlier else None,
-        f"Yeni ödev: {code('/odev cuma 17:00')}\nBaşka bir tarih: {code('/odev uzat pazartesi')}",
+        lines(
+            f"Yeni ödev: {code('/odev cuma 17:00')}",
+            f"Uzatmak için: {code(f'/odev {homework.number} uzat pazartesi')}",
+            f"Silmek için: {code(f'/odev sil {homework.number}')}",
+        ),
     )
     actions = [Button("1 gün uzat", f"/odev {homework.key} uzat 1 gün")]
     actions += [Button("Şimdi kapat", f"/odev {homework.key} kapat")] * is_open
@@ -112,10 +152,14 @@ def unknown(numbers: Sequence[int]) -> Reply:
 
 @wording.register
 def _(error: BadDeadline, example: str) -> Reply:
+    return Reply(lines(_cause(error), f"Şöyle yazabilirsin: {', '.join(map(code, _DATES))}"))
+
+
+def _cause(error: BadDeadline) -> str:
     read_as = when(error.moment.timestamp(), error.moment.tzinfo) if error.moment else ""
-    cause = {
+    return {
         "unreadable": "Son teslim zamanını anlayamadım.",
         "past": f"Bu zaman geçmiş: {read_as}.",
+        "not later": f"Bu zaman süreyi uzatmıyor: {read_as}.",
         "too far": f"Bu zaman çok uzak: {read_as}. Sınır {FARTHEST_DAYS} gün.",
-    }
-    return Reply(lines(cause[error.reason], f"Şöyle yazabilirsin: {', '.join(map(code, _DATES))}"))
+    }[error.reason]

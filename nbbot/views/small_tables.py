@@ -16,35 +16,35 @@ _TITLES = {
 }
 
 
-def shortened(case: Case) -> Case:
+def shortened(case: Case, characters: int = _CELL_CHARACTERS) -> Case:
     """With long names and values cut short, so that the table and its questions spell alike."""
     table = case.table
     spellings = [
-        {} if numeric else _short_forms(table.column(position))
+        {} if numeric else _short_forms(table.column(position), characters)
         for position, numeric in enumerate((*table.numeric, False))
     ]
     values, *rows = (
         tuple(short.get(cell, cell) for cell, short in zip(row, spellings, strict=False))
         for row in (case.values, *table.rows)
     )
-    header = tuple(_short_forms(table.header).values())
+    header = tuple(_short_forms(table.header, characters).values())
     return replace(case, table=replace(table, header=header, rows=tuple(rows)), values=values)
 
 
-def with_short_cells(table: SmallTable) -> SmallTable:
-    return shortened(Case(table, ())).table
+def with_short_cells(table: SmallTable, characters: int = _CELL_CHARACTERS) -> SmallTable:
+    return shortened(Case(table, ()), characters).table
 
 
-def title(table: SmallTable) -> str:
-    return f"{_TITLES[table.origin]} ({len(table.rows)} satır)"
+def title(table: SmallTable, name: str = "") -> str:
+    return f"{name or _TITLES[table.origin]} ({len(table.rows)} satır)"
 
 
-def table_message(table: SmallTable) -> str:
+def table_message(table: SmallTable, name: str = "") -> str:
     cells = [table.header, *table.rows]
     has_spaces = any(" " in cell for row in cells for cell in row)
     header, *rows = aligned(cells, 2 if has_spaces or fits(aligned(cells)) else 1)
     block = pre(lines(header, "-" * len(header), *rows))
-    return lines(bold(title(table)), block, f"Sınıf sütunu: {table.header[-1]}")
+    return lines(bold(title(table, name)), block, f"Sınıf sütunu: {table.header[-1]}")
 
 
 def instance(case: Case) -> str:
@@ -52,11 +52,11 @@ def instance(case: Case) -> str:
     return f"X = ({', '.join(f'{name}={value}' for name, value in pairs if value)})"
 
 
-def _short_forms(texts: Sequence[str]) -> dict[str, str]:
+def _short_forms(texts: Sequence[str], characters: int) -> dict[str, str]:
     forms: dict[str, str] = {}
     for number, text in enumerate(dict.fromkeys(texts), 1):
-        room = _CELL_CHARACTERS
-        while length(clip(text, room)) > _CELL_CHARACTERS:
+        room = characters
+        while length(clip(text, room)) > characters:
             room -= 1
         by_both_ends = clip(text, room // 2) + clip(text[-(room // 2) :], room)
         numbered = f"{clip(text, room - 6)} ({number})"

@@ -141,8 +141,104 @@ async def test_a_redelivered_or_resent_answer_counts_once(world, student):
     await world.deliver(message)
     world.restart()
     await world.deliver(message)
-    assert "iki kez" in await student.say(message.text, sent_at=message.sent_at + 30)
+    assert "görmeden" in await student.say(message.text, sent_at=message.sent_at + 30)
     assert len(attempts(world)[10].answers) == 1
+
+
+@pytest.mark.parametrize("clock_ahead", [0, 300, -300])
+@pytest.mark.parametrize("backlog_pace", [0, 3])
+async def test_answers_to_unseen_steps_do_not_count(world, teacher, clock_ahead, backlog_pace):
+    def date():
+        return world.time - clock_ahead
+
+    await teacher.say("/odev 2 saat")
+    student = Solver(world.user(10), teacher.chat)
+    await student.speaker.at(teacher.chat).press("Sınıfa katıl")
+    await student.say("/odev", sent_at=date())
+    sent = date() + 20
+    world.time += 600
+    world.restart()
+    assert "Doğru" in await student.say(sent_at=sent)
+    for later, text in enumerate(("0,6", "%60"), 1):
+        world.time += backlog_pace
+        assert "görmeden" in await student.say(text, sent_at=sent + 30 * later)
+    for _ in range(11):
+        world.time += 0.5
+        assert "Doğru" in await student.say(sent_at=int(date()))
+    assert attempts(world)[10].mark == 12
+
+
+async def test_a_backlog_is_noticed_in_homework_opened_by_a_tap(world, teacher):
+    await teacher.say("/odev 2 saat")
+    await teacher.say("/odev 3 saat")
+    student = Solver(world.user(10), teacher.chat)
+    await student.speaker.at(teacher.chat).press("Sınıfa katıl")
+    await student.speaker.say("/odev")
+    assert "Senin tablon (10 satır)" in await student.speaker.press("Ödev 2")
+    world.time += 600
+    await student.say("6/10", sent_at=world.time - 500)
+    assert "görmeden" in await student.say("0,6", sent_at=world.time - 480)
+
+
+async def test_quick_answers_count_after_the_clock_is_put_forward(world, student):
+    world.time += 300
+    for _ in range(3):
+        world.time += 1
+        assert "Doğru" in await student.say(sent_at=world.time - 300)
+
+
+async def test_what_cannot_be_a_probability_is_asked_again(world, student):
+    for _ in range(11):
+        for typed in ("20261234", "-0,5"):
+            assert "0 ile 1 arasında" in await student.say(typed)
+        await student.say()
+    assert "12/12" in await student.finish()
+
+
+@pytest.mark.parametrize("line", ["/odev sil", "/odev sil 1", "/odev 1 iptal et"])
+@pytest.mark.parametrize("is_closed", [False, True])
+async def test_deleting_asks_first_and_leaves_nothing(world, teacher, student, line, is_closed):
+    await student.say("0,4242")
+    await teacher.say("/odev kapat" if is_closed else "/odev")
+    await teacher.say(line)
+    assert "silmedim" in await teacher.press("Vazgeç") and attempts(world)
+    asked = await teacher.say(line)
+    assert "yöneticileri" in await student.speaker.at(teacher.chat).press("Evet, sil")
+    assert "silindi" in await teacher.press("Evet, sil")
+    assert "bulamadım" in await student.say()
+    files = (path for path in world.state_dir.rglob("*") if path.is_file())
+    assert not any(b"0,4242" in path.read_bytes() for path in files)
+    assert "sil baştan" in await teacher.say('/odev yarın "sil baştan"')
+    assert "Böyle bir ödev yok" in await teacher.press("Evet, sil", under=asked)
+
+
+async def test_an_anonymous_admins_second_tap_sets_nothing(world, teacher):
+    asked = await teacher.say("/odev yarın", sender=None, from_anonymous_admin=True)
+    for _ in range(2):
+        assert "Ödev 1" in await teacher.press("Devam et", under=asked)
+    assert len(world.services.store.read("group-100").all(Homework)) == 1
+    assert not any(b.label == "Devam et" for s in world.history(teacher.chat) for b in s.buttons)
+
+
+async def test_ways_to_ask_for_an_extension(teacher):
+    await teacher.say("/odev 22 Ocak 17:00")
+    assert "/odev 1 uzat 2 gün" in await teacher.say("/odev uzat")
+    assert "uzatmıyor" in await teacher.say("/odev uzat 20 Ocak")
+    assert "24 Ocak 2027 Pazar 17:00" in await teacher.say("/odev 2 gün uzat")
+    assert "27 Ocak" in await teacher.say("/odev 1 3 gün daha uzat")
+    assert "1 Şubat" in await teacher.say("/odev pazartesiye uzat")
+
+
+@pytest.mark.parametrize("is_co_teacher", [False, True])
+async def test_another_admin_changes_it_only_by_right(world, teacher, student, is_co_teacher):
+    colleague = world.user(2).at(teacher.chat)
+    for line in ("/odev kapat", "/odev uzat 1 gün", "/odev sil"):
+        assert "yalnızca ödevi veren" in await colleague.say(line)
+    if is_co_teacher:
+        await teacher.say("/ortak", replied_sender=colleague.person)
+    else:
+        world.admins_of[-100] = [colleague.person]
+    assert "kapandı" in await colleague.say("/odev kapat")
 
 
 async def test_closing_and_extending(world, teacher, student):
