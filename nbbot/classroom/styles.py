@@ -10,6 +10,8 @@ from nbbot.classroom.small_tables import SmallTable, write_number
 from nbbot.tables.table import Row
 
 _MOST_VALUES = 3
+_MOST_ROWS_ALIKE = 7
+_TRIES = 50
 # Never equal, so that leaving the prior out always shows.
 _CLASS_SIZES = ((6, 4), (4, 6), (7, 3), (3, 7))
 
@@ -57,14 +59,21 @@ class Style:
         return cls(table.header, classes, columns)
 
     def draw(self, random: Random) -> SmallTable:
-        rows = [
-            (*(column.draw(c, random) for column in self.columns), self.classes[c])
-            for c, size in enumerate(random.choice(_CLASS_SIZES))
-            for _ in range(size)
-        ]
+        classes = [c for c, size in enumerate(random.choice(_CLASS_SIZES)) for _ in range(size)]
+        cells = (_varied(column, classes, random) for column in self.columns)
+        rows = list(zip(*cells, (self.classes[c] for c in classes), strict=True))
         random.shuffle(rows)
         numeric = tuple(isinstance(column, Measurements) for column in self.columns)
         return SmallTable(self.header, tuple(rows), numeric, "variation")
+
+
+def _varied(column: Categories | Measurements, classes: list[int], random: Random) -> list[str]:
+    """A cell for each row, drawn again while one value fills nearly all of them."""
+    for _ in range(_TRIES):
+        cells = [column.draw(c, random) for c in classes]
+        if max(Counter(cells).values()) <= _MOST_ROWS_ALIKE:
+            break
+    return cells
 
 
 def _categories(table: SmallTable, position: int, classes: tuple[str, str]) -> Categories:

@@ -74,10 +74,11 @@ async def _drawn(
     random = request.services.random
 
     def work() -> list[Reply]:
-        source = with_short_cells(excerpt(shelf.table(dataset), random))
+        source = excerpt(shelf.table(dataset), random)
         if is_moodle:
-            return [moodle.question_bank(draw_questions(source, count, random))]
-        return exams.exam(draw_versions(source, count, random))
+            return [moodle.question_bank(draw_questions(with_short_cells(source), count, random))]
+        on_paper = with_short_cells(source, printed.CELL_CHARACTERS)
+        return exams.exam(draw_versions(on_paper, count, random))
 
     return await request.services.workers.run(work, large=dataset.is_large)
 

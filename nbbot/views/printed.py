@@ -9,10 +9,11 @@ from nbbot.classroom.posed import Topic
 from nbbot.classroom.problem import Step
 from nbbot.tables.table import Table
 from nbbot.views import answer, figures, solutions, steps, typeset
-from nbbot.views.layout import clip, listing
+from nbbot.views.layout import clip, clip_apart, listing
 from nbbot.views.typeset import Block, heading, paragraph, strong, with_fractions
 
 MOST_ROWS_PRINTED = 30
+CELL_CHARACTERS = 80
 
 _MOST_COLUMNS_PRINTED = 8
 _MOST_CLASSES = 12
@@ -69,15 +70,18 @@ def worked(
 def _data(table: Table) -> Iterator[Block]:
     table = table.labelled.without_asides()
     if len(table.header) <= _MOST_COLUMNS_PRINTED:
-        room = 140 // len(table.header)
-        rows = ([clip(cell, room) for cell in row] for row in table.rows())
-        yield typeset.table([clip(name, room) for name in table.header], rows, len(table.header))
+        header, *rows = ([*map(_whole, row)] for row in (table.header, *table.rows()))
+        yield typeset.table(header, rows, len(header))
+
+
+def _whole(text: str) -> str:
+    return clip(text, CELL_CHARACTERS)
 
 
 def _instance(working: Explanation, query: str) -> str:
     if not working.terms or any(t.is_word or t.interval or t.given for t in working.terms):
         return clip(query, 600)
-    return f"X = ({listing([figures.term_label(term) for term in working.terms], 20, 62)})"
+    return f"X = ({listing([*map(_term, working.terms)], 20, 2 * CELL_CHARACTERS + 1)})"
 
 
 def _equation(working: Explanation, step: Step) -> list[typeset.Piece]:
@@ -91,7 +95,7 @@ def _equation(working: Explanation, step: Step) -> list[typeset.Piece]:
 
 
 def _likelihoods(working: Explanation, shown: Sequence[int]) -> Iterator[Block]:
-    names = steps.class_names(working)
+    names = clip_apart(working.classes, CELL_CHARACTERS)
     counted = [term for term in working.terms if isinstance(term.factors[0], Ratio)]
     measured = [term for term in working.terms if isinstance(term.factors[0], Density)]
     if not working.terms:
@@ -134,9 +138,17 @@ def _likelihoods(working: Explanation, shown: Sequence[int]) -> Iterator[Block]:
                 yield paragraph(steps.borrowed_variance(term.column, names[c], curve.source))
 
 
+def _term(term: Term) -> str:
+    if term.is_word or term.interval or term.given:
+        return figures.term_label(term)
+    first = term.factors[0]
+    value = figures.measurement(first.x) if isinstance(first, Density) else _whole(term.value)
+    return f"{_whole(term.column)}={value}"
+
+
 def _label(term: Term) -> str:
     weight = f" (ağırlık {figures.weight(term.weight)})" if term.weight != 1 else ""
-    return figures.term_label(term) + weight
+    return _term(term) + weight
 
 
 def _fraction(term: Term, c: int) -> list[typeset.Piece]:

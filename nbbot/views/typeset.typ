@@ -18,6 +18,14 @@
   [10#super(typographic: false, size: 0.72em, digits.join())]
 }
 
+#show table: cells => {
+  // The lines of a wrapped cell sit closer together than the rows.
+  set par(leading: 0.4em)
+  // A long name without spaces may break anywhere, rather than run into the next cell.
+  show regex("[\\p{L}\\p{N}_]{18,}"): word => word.text.clusters().map(box).join()
+  cells
+}
+
 #let piece(item) = if type(item) == str {
   item
 } else if item.kind == "fraction" {
@@ -47,10 +55,11 @@
 } else if item.kind == "paragraph" {
   block(sticky: item.leads, par(line-of(item.line)))
 } else if item.kind == "table" {
-  // A table that is too wide for the page gets smaller type before its cells wrap.
+  // A table that is too wide gets smaller type before its cells wrap, more so with many columns.
   layout(room => {
     let width = measure(grid-of(item)).width
-    set text(size: 10pt * calc.max(0.65, calc.min(1, room.width / width)))
+    let least = if item.header.len() > 5 { 0.65 } else { 0.9 }
+    set text(size: 10pt * calc.max(least, calc.min(1, room.width / width)))
     grid-of(item)
   })
 } else if item.kind == "blanks" {

@@ -1,10 +1,15 @@
 import html
 import io
 import re
+from collections import Counter
+from random import Random
 from xml.etree import ElementTree
 
 import pytest
 from pypdf import PdfReader
+
+from nbbot.classroom.small_tables import SmallTable
+from nbbot.classroom.styles import Style
 
 HOSTILE = ["#panic(1)", "$$x$$_*a*", "<b>]]>&amp", "\\(1/2\\)"]
 
@@ -47,6 +52,29 @@ async def test_a_users_text_stays_text(user):
     markup = quiz.find("question/questiontext/text").text
     assert "<b>" not in markup and "$$" not in markup and "\\(" not in markup
     assert all(text in html.unescape(markup).replace("\u2060", "") for text in HOSTILE)
+
+
+async def test_long_names_are_printed_whole(user):
+    column, label = "Öğrencinin annesinin en son bitirdiği eğitim düzeyi #3", "Dönem_sonu_" * 6
+    often, seldom, passed, failed = (
+        f"{word}: yükseköğretim kurumundan alınmış lisans ya da lisansüstü diploması"
+        for word in ("var", "yok", "geçti", "kaldı")
+    )
+    rows = [(often, passed)] * 3 + [(seldom, failed), (often, failed), (seldom, passed)]
+    await user.upload("a.csv", "\n".join(map(",".join, [(column, label), *rows])).encode())
+    paper, key = map(pages, (await user.say("/sinav 1")).files)
+    solution = pages((await user.say(f"/pdf {often}")).files[0])
+    assert len(paper) == 2
+    for printed, texts in ((paper, [label, seldom]), (key, []), (solution, [label, seldom])):
+        letters = "".join("".join(printed).split())
+        assert all(text.replace(" ", "") in letters for text in (column, passed, *texts))
+
+
+def test_a_drawn_table_has_variety_in_each_column():
+    rows = (*[("a", "x", c) for c in "pq" * 20], ("b", "y", "p"))
+    style = Style.of(SmallTable(("A", "B", "C"), rows, (False, False), "own"), Random(0))
+    for table in (style.draw(Random(seed)) for seed in range(200)):
+        assert all(max(Counter(table.column(i)).values()) <= 7 for i in range(2))
 
 
 async def test_moodle_questions_have_one_key_and_feedback_for_each_option(user):
