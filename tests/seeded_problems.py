@@ -6,6 +6,8 @@ from fractions import Fraction
 from random import Random
 
 from nbbot.classroom.claims import Claim, check
+from nbbot.classroom.posed import Topic
+from nbbot.classroom.problem import Step
 from nbbot.classroom.small_tables import SmallTable
 
 
@@ -46,6 +48,26 @@ class Seeded:
 
     def scores(self, mistake=""):
         return [self._score(name, mistake) for name in self.classes]
+
+    def single_steps(self):
+        """The first class's wrong numbers before any score, as (mistake, step, number)."""
+        own, everything = [row for row in self.rows if row[-1] == "a"], len(self.rows)
+        yield "ODDS", Step(Topic.PRIOR), Fraction(len(own), everything - len(own))
+        for i, value in enumerate(self.values):
+            if self.numeric[i]:
+                yield from self._wrong_moments(own, i)
+            elif not self.alpha and (hits := [row[i] for row in own].count(value)) < len(own):
+                yield "ODDS", Step(Topic.CONDITIONAL, 0, i), Fraction(hits, len(own) - hits)
+
+    def _wrong_moments(self, own, i):
+        numbers, column = ([Fraction(row[i]) for row in rows] for rows in (own, self.rows))
+        mean, variance, n = Step(Topic.MEAN, 0, i), Step(Topic.VARIANCE, 0, i), len(own)
+        yield "WHOLE_COLUMN", mean, statistics.mean(column)
+        yield "NOT_DIVIDED", mean, sum(numbers)
+        yield "MEAN_DIVISOR", mean, sum(numbers) / (n - 1)
+        yield "MIDRANGE", mean, (min(numbers) + max(numbers)) / 2
+        yield "WHOLE_COLUMN", variance, statistics.variance(column)
+        yield "NOT_DIVIDED", variance, statistics.variance(numbers) * (n - 1)
 
     def _score(self, name, mistake):
         own, everything = [row for row in self.rows if row[-1] == name], len(self.rows)

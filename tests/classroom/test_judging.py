@@ -62,7 +62,27 @@ def test_a_number_made_by_a_mistake_is_named():
                     or where(seeded.problem.working, slips[0])
                 )
                 named[name] += 1
+    print(dict(named))
     assert set(named) == set(names)
+
+
+def test_a_number_made_by_a_mistake_in_one_step_is_named():
+    named = Counter()
+    for seeded in map(Seeded, range(TABLES)):
+        scores, made = seeded.scores(), list(seeded.single_steps())
+        if min(scores) < max(scores):
+            made.append(("LOWER_SCORE", Step(Topic.CLASS), scores.index(min(scores))))
+        for name, step, value in made:
+            right = seeded.problem.answer(step)
+            if abs(value - right) <= 0.035 * right:
+                continue
+            for typed in (str(value), short(value, 3)):
+                verdict = judge(seeded.problem, step, readings(typed))
+                assert verdict.outcome is Outcome.WRONG, (name, typed)
+                assert Mistake[name] in [slip.mistake for slip in verdict.slips], (name, typed)
+            named[name] += 1
+    print(dict(named))
+    assert set(named) == OF_ONE_STEP
 
 
 @pytest.mark.parametrize(
