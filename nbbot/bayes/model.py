@@ -18,7 +18,7 @@ from nbbot.bayes.text import TextFeature
 from nbbot.errors import InputError
 from nbbot.lazy import lazy
 from nbbot.tables.cells import Cells, Floats
-from nbbot.tables.errors import AmbiguousValue, NotANumber, WrongWidth
+from nbbot.tables.errors import AmbiguousValue, NotANumber, OtherUnit, WrongWidth
 from nbbot.tables.matching import attribute_cells
 from nbbot.tables.schema import Column, Kind, Schema
 from nbbot.tables.table import Table
@@ -186,7 +186,7 @@ class NaiveBayes:
         for position, feature in enumerate(self.features):
             try:
                 feature.evidence(kept[position], self.options)
-            except (AmbiguousValue, NotANumber):
+            except (AmbiguousValue, NotANumber, OtherUnit):
                 kept[position] = ""
         return kept
 

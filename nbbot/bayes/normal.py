@@ -180,6 +180,7 @@ def read_query_number(typed: str, column: Column, bounds: tuple[float, float]) -
         if is_blank(typed):
             return None
         raise NotANumber(column.name, typed)
+    column.require_unit(typed)
     low, high = bounds
     if low <= x <= high:
         return x

@@ -48,6 +48,7 @@ def add(request: Request, author: Author | None = None) -> Replies:
     rows = spelling.respelled(batch.schema, batch.rows)
     if not rows:
         return _without_rows(request, batch)
+    batch.require_units()
     more = Table.of(batch.schema, rows)
     surprises = _surprises(shelf.model(before), rows) if before and before.size else []
     if before is None:

@@ -27,6 +27,12 @@ class Batch:
     questions: Sequence[Row]
     """The rows that have no class."""
 
+    def require_units(self) -> None:
+        for position in self.schema.attributes:
+            if (column := self.schema.columns[position]).kind.holds_numbers:
+                for row in self.rows:
+                    column.require_unit(row[position])
+
     def require_numbers(self, schema: Schema) -> None:
         """Refuse a word in a column that, with these rows in it, is still numeric."""
         for position in schema.attributes:

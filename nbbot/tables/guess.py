@@ -15,6 +15,7 @@ from nbbot.tables.decimals import MarkEvidence, pooled_votes
 from nbbot.tables.errors import NoClassColumn
 from nbbot.tables.profile import Profile
 from nbbot.tables.schema import Aside, Column, Kind, Schema
+from nbbot.tables.units import DURATIONS
 
 _ID_HEADING = re.compile(
     r"(.*[ _.-])?(no|nosu|nu|num|number|numara|numarasi|id|kimlik|kodu?|tc|tckn|rid|tid)[.:]?"
@@ -102,7 +103,9 @@ def _with_decimals(schema: Schema, profiles: Sequence[Profile]) -> list[Column]:
 
 def _kind(profile: Profile, alone: bool) -> Kind:
     if profile.is_numeric:
-        return Kind.CATEGORICAL if profile.is_binary else Kind.NUMERIC
+        # `12 ay` and `24 ay`, over and over, are choices from a list.
+        are_choices = profile.cells.unit(profile.mark) in DURATIONS and profile.few_integers
+        return Kind.CATEGORICAL if profile.is_binary or are_choices else Kind.NUMERIC
     return Kind.TEXT if _is_text(profile, alone) else Kind.CATEGORICAL
 
 

@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 from nbbot.chat.events import MESSAGE_CHARACTERS
 from nbbot.tables.numbers import read_number
+from nbbot.tables.units import UNITS
 
 _RULE = re.compile(r"[\s|:+-]*-{3}[\s|:+-]*|\s*sep=.\s*|[\s,;|]*")
 _CURLY_QUOTED = re.compile(r'(^|[,;|\t ])[“„]([^“”"]*)[”“](?= *(?:$|[,;|\t]))')
 _QUOTED = re.compile(r'(?<![^,;|\t ])"(?:[^"]|"")*"(?![^,;|\t ])')
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
-_REMARK = re.compile(r"(?<=\d) +(?=\([^()\s]*\))| +(?=(?:TL|₺|%)(?: |$))")
+# A single letter after a number is more often a value of its own, as in `170 K`.
+_UNIT = "|".join(re.escape(unit) for unit in UNITS if len(unit) > 1 or not unit.isalpha())
+_REMARK = re.compile(rf"(?<=\d) (?=(?:\([^()\s]*\)|{_UNIT})(?: |$))")
 _LIST_ITEM = re.compile(r"(?:([0-9]+)[.)]|[-•*]) +(.+)")
 
 
@@ -126,9 +129,12 @@ def readings(line: str) -> Iterator[tuple[list[str], str]]:
         if _commas_are_decimal(spaced):
             cuts.insert(len(cuts) - 1, (spaced, ""))
     if " " in line and not re.search("[,;|\t]", bare):
-        words = _split(_REMARK.sub("\u00a0", " ".join(line.split())), " ")
-        if bare == outside_quotes or _commas_are_decimal(words):
-            cuts.insert(0, ([word.replace("\u00a0", " ") for word in words], " "))
+        single = " ".join(line.split())
+        # A unit stays with its number, unless only the other cut has the right width.
+        for spaced_out in dict.fromkeys([single, _REMARK.sub("\u00a0", single)]):
+            words = [word.replace("\u00a0", " ") for word in _split(spaced_out, " ")]
+            if bare == outside_quotes or _commas_are_decimal(words):
+                cuts.insert(0, (words, " "))
     for cells, separator in [cut for cut in cuts if len(cut[0]) > 1] or [([unquoted(line)], "")]:
         yield cells, separator
         while len(cells) > 1 and not cells[-1]:

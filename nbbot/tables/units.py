@@ -6,9 +6,10 @@ _SIGNS = ("%", "TL ₺ tl Tl TRY", "USD $", "EUR €", "£")
 SIGNS = {spelling: same.split()[0] for same in _SIGNS for spelling in same.split()}
 """The unit for each spelling that may stand before or after a number."""
 
-_WORDS = "mm cm km m² mg kg ton ml lt sn dk saat gün ay yıl"
+DURATIONS = ("sn", "dk", "saat", "gün", "ay", "yıl")
+_WORDS = ("mm", "cm", "km", "m²", "mg", "kg", "ton", "ml", "lt", *DURATIONS)
 MEASURES = (
-    {spell(unit): unit for unit in _WORDS.split() for spell in (str, str.title, str.upper)}
+    {spell(unit): unit for unit in _WORDS for spell in (str, str.title, str.upper)}
     # A single letter counts in this case only: 5G and 9M are labels.
     | {unit: unit for unit in ("m", "g", "°C", "°F", "°", THOUSANDS)}
     | {"gr": "g", "m2": "m²", "℃": "°C", "k": THOUSANDS}

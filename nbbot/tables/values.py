@@ -91,7 +91,7 @@ class Vocabulary:
         if not new:
             return self
         keys = [_key(spelling, self._case_sensitive) for spelling in new]
-        if self._is_coded or not _BLANK_WORDS.isdisjoint(keys):
+        if self._is_coded or _blank_words(keys):
             return None
         for key in keys:
             rivals = self._keys_by_dotless.get(_dotless(key), ())
@@ -165,11 +165,11 @@ class Vocabulary:
         """For the keys that are not a value of their own, the key whose value they share."""
         root = {"": "", "?": ""}
         # Among codes such as 0 and 1, NA is missing, as it is among any numbers.
-        if not self.labels and not _BLANK_WORDS.isdisjoint(keys):
-            others = [key for key in keys if key not in BLANKS]
+        if not self.labels and (blanks := _blank_words(keys)):
+            others = [key for key in keys if key not in blanks and key not in root]
             self._is_coded = all(read_number(key) is not None for key in others)
             if self._is_coded and others:
-                root |= dict.fromkeys(_BLANK_WORDS, "")
+                root |= dict.fromkeys(blanks, "")
         # Only a key with one of these letters can have a rival.
         new = [k for k in keys if ("i" in k or "ı" in k or "I" in k) and k not in self._by_key]
         # Spellings with no I go first, so that the order of the rows never matters.
@@ -181,6 +181,10 @@ class Vocabulary:
             rivals = self._keys_by_dotless.get(dotless, ())
             self._keys_by_dotless[dotless] = (*rivals[:_MOST_RIVALS], key)
         return root
+
+
+def _blank_words(keys: Iterable[str]) -> set[str]:
+    return {key for key in keys if key.lower() in _BLANK_WORDS}
 
 
 def _filed(keys: Iterable[str], index: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:

@@ -178,3 +178,16 @@ async def test_the_command_may_come_alone_or_without_its_slash(user):
     await user.say("ekle " + "\n".join(ADMISSION[1:]))
     await user.press("/ekle")
     await assert_admission(user)
+
+
+async def test_another_unit_is_refused(user):
+    await user.say("/ekle 150 cm,k\n162 cm,k\n175 cm,e\n183 cm,e")
+    assert (await user.say("/tahmin 180 cm")).text.startswith("Sonuç: e")
+    for line in ("/tahmin 1,8 m", "/ekle 1,8 m;e"):
+        assert "birim" in await user.say(line)
+    assert "4 satır" in await user.say("/veri")
+
+
+async def test_a_few_recurring_amounts_with_a_unit_are_categories(user):
+    rows = [f"{months} ay,{label}" for months in (12, 24, 36) for label in "eh"]
+    assert "Kategorik" in await user.say("/ekle " + "\n".join(rows))

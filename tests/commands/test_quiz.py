@@ -108,7 +108,8 @@ async def test_a_full_disk_neither_repeats_a_message_nor_drops_a_vote(world, roo
             assert "diski dolu" in await room.teacher.say("/yeni")
             await asyncio.sleep(0.01)
     await room.students[0].vote(poll, poll.reply.poll.key)
-    assert "Öğrenci 0: 1/1" in await room.finale()
+    await room.finale()
+    assert totals(await room.gradebook()) == {"Öğrenci 0": 1}
     assert sum("doğru yanıt" in shown.text for shown in world.history(room.chat)) == 1
 
 

@@ -1,0 +1,58 @@
+"""A state folder that a release wrote opens whole in this version. The folders are never edited."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.classes import Classroom, sheets, totals
+from tests.conversation import World
+
+STATES = Path(__file__).parent / "states"
+
+
+@pytest.fixture
+async def world(tmp_path):
+    world = World(shutil.copytree(STATES / "format-1", tmp_path / "state"))
+    # Later than anything in the folder, and with ids that it has not seen.
+    world.time += 40
+    world.ids = iter(range(10_000, 20_000))
+    yield world
+    await world.bot.stop()
+
+
+async def test_a_users_tables_settings_and_history(user):
+    listed = await user.say("/tablolar")
+    for size in ("“iris”: 150", "“büyük”: 1201", "“spam”: 30", "▸ “kabul”: 8"):
+        assert size in listed
+    assert "Sonuç: evet (%54,5)" in await user.say("/tahmin yüksek,orta,kadın")
+    assert "hayır: 4" in await user.say("/ekle ilk,orta,kadın,hayir")
+    for _ in range(2):
+        await user.say("/geri")
+    assert "9 satır" in await user.say("/veri")
+    await user.say("/tablolar büyük")
+    assert "1200 1200 16.250,5 sarı b" in await user.say("/veri 60")
+    columns = await user.say("/sutunlar")
+    assert "No: hesaba katılmıyor" in columns
+    assert "gelir: aralıklı" in columns
+    await user.say("/tablolar iris")
+    assert "iyileştirilmiş" in await user.say("/ayar")
+
+
+async def test_a_link_a_number_and_practice(world, user):
+    assert "8 satır" in await world.user(77).say("/start tablo-fLPXC5bDtzQ66b9TpIp8zNjI")
+    assert "2026001 Birinci Öğrenci" in await world.user(10).say("/numara")
+    assert "Alıştırma · " in await user.press("Çözümü göster", await user.say("/alistirma"))
+
+
+async def test_a_class_with_a_running_quiz_and_open_homework(world):
+    room = Classroom(world)
+    assert "Ekleyenler: 9 Öğrenci 1" in await room.teacher.say("/veri")
+    assert "İkinci · 2/12" in await world.user(11).say("/odev")
+    poll = await room.next_poll()
+    await room.students[3].vote(poll, poll.reply.poll.key)
+    await room.finale()
+    content = await room.gradebook(room.colleague)
+    marks = {"Birinci Öğrenci": 13, "Öğrenci 1": 2, "Öğrenci 2": 2, "Öğrenci 3": 1}
+    assert totals(content) == marks
+    assert len(sheets(content)["Ödev yanıtları"]) == 13
