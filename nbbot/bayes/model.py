@@ -150,7 +150,7 @@ class NaiveBayes:
         """Classify one instance: a value for each attribute, with "" for a missing one."""
         self.require_classes()
         if len(values) != len(self.features):
-            raise WrongWidth(values, self.attribute_names)
+            values = self._without_asides(values)
         options = self.options.with_smoothing(smoothing)
         working = self._work(values, options)
         if options.smoothing == "auto" and not working.winners:
@@ -197,6 +197,13 @@ class NaiveBayes:
     @lazy
     def _weights(self) -> list[float]:
         return [float(feature.column.tuning.weight) for feature in self.features]
+
+    def _without_asides(self, values: Sequence[str]) -> list[str]:
+        """A caller may not know that a column was taken for an identifier."""
+        schema = self.schema
+        if len(values) != len(schema.columns) - 1:
+            raise WrongWidth(values, self.attribute_names)
+        return [values[position - (position > schema.target)] for position in schema.attributes]
 
     def _log_scores(self, encoded: Sequence[Any], options: Options) -> Floats:
         scores = np.array([[prior.log] for prior in self.priors(options)]).repeat(

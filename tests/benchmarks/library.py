@@ -22,7 +22,7 @@ def fastest(work, repeats):
 
 def beside(ours, theirs, repeats=3):
     own = fastest(ours, repeats)
-    return f"{own * 1000:.3g} ms, {fastest(theirs, repeats) / own:.1f}×"
+    return f"{own * 1000:.{0 if own > 0.01 else 2}f} ms, {fastest(theirs, repeats) / own:.1f}×"
 
 
 def whole_job(path):
