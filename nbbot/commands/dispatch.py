@@ -57,33 +57,36 @@ class Dispatch:
         services, event = self._services, self._event
         self._owner = services.owner(event.chat.id)
         snapshot = services.store.read(self._owner)
+        is_redelivered = services.store.has_handled(self._owner, self._update)
         prompt = services.prompts.get(event.chat.id)
         services.prompts.discard(event.chat.id)
         try:
             found = route(event, Shelf(snapshot, services.models), services.port.bot_name, prompt)
         except Refusal:
             await self._pass_gate()
+            # A text that answered a prompt before a crash finds no prompt after it.
+            if is_redelivered:
+                return self._nothing_new()
             raise
         if found is None:
             return []
         await self._pass_gate()
         command = found.command
-        if command.changes and services.store.has_handled(self._owner, self._update):
-            return [] if event.chat.is_group else [guidance.ALREADY_HANDLED]
+        if command.changes and is_redelivered:
+            return self._nothing_new()
         if command.changes and isinstance(event, Message) and event.edited:
             return [guidance.edit_ignored(command.name)]
         is_admin = self._is_admin = await self._admitted(command)
-        if (
-            command.reveals
-            and event.chat.is_group
-            and (quiz := snapshot.get(Quiz))
-            and quiz.hides_answers
-        ):
+        quiz = snapshot.get(Quiz) if event.chat.is_group else None
+        if command.reveals and quiz and quiz.hides_answers:
             raise Refusal(PAUSED)
         async with self._document(command, snapshot) as document:
             replies = await self._run(found, Shelf(document, services.models), is_admin)
             self._changed = document.changed
         return replies
+
+    def _nothing_new(self) -> Replies:
+        return [] if self._event.chat.is_group else [guidance.ALREADY_HANDLED]
 
     async def _pass_gate(self) -> None:
         if not await self._gate.serves(self._event.chat):

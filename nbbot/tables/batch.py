@@ -89,8 +89,7 @@ def _spread(line: Line, schema: Schema) -> list[str]:
 
 
 def _new_table(lines: list[Line]) -> tuple[Schema, list[Line]]:
-    if len(lines) > 2 and _is_title(lines[0], lines[1:]):
-        lines = lines[1:]
+    lines = lines[_titles(lines) :]
     first, *rest = lines
     separator = ";" if any(line.separator == ";" for line in lines) else ""
     if names := _shared_names(lines):
@@ -116,11 +115,20 @@ def _shared_names(lines: Sequence[Line]) -> list[str]:
     return names[0] if all(map(all, found)) and names.count(names[0]) == len(names) else []
 
 
-def _is_title(line: Line, below: Sequence[Line]) -> bool:
-    stands_alone = line.separator == " " or sum(map(bool, line.cells)) == 1
-    if not stands_alone or (line.separator, len(line.cells)) == (" ", len(below[0].cells)):
-        return stands_alone and below[0].separator != " "
-    return looks_like_header(below[0].cells, [other.cells for other in below[1:]])
+def _titles(lines: Sequence[Line]) -> int:
+    """How many lines stand above the table: sentences, or whatever is above a header."""
+    last = lines[-1]
+
+    def is_row(line: Line) -> bool:
+        is_cut_alike = (line.separator == " ") == (last.separator == " ")
+        return (
+            is_cut_alike and len(line.cells) == len(last.cells) and sum(map(bool, line.cells)) > 1
+        )
+
+    start = next((number for number, line in enumerate(lines[:-1]) if is_row(line)), 0)
+    below = [line.cells for line in lines[start + 1 :]]
+    are_sentences = last.separator != " " and all(line.separator == " " for line in lines[:start])
+    return start if are_sentences or looks_like_header(lines[start].cells, below) else 0
 
 
 def _without_header(

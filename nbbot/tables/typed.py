@@ -10,7 +10,7 @@ from nbbot.chat.events import MESSAGE_CHARACTERS
 from nbbot.tables.numbers import read_number
 from nbbot.tables.units import UNITS
 
-_RULE = re.compile(r"[\s|:+-]*-{3}[\s|:+-]*|\s*sep=.\s*|[\s,;|]*")
+_RULE = re.compile(r"[\s|:+-]*-{3}[\s|:+-]*|\s*sep=.\s*|```\w*|[\s,;|]*")
 _CURLY_QUOTED = re.compile(r'(^|[,;|\t ])[“„]([^“”"]*)[”“](?= *(?:$|[,;|\t]))')
 _QUOTED = re.compile(r'(?<![^,;|\t ])"(?:[^"]|"")*"(?![^,;|\t ])')
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")

@@ -20,8 +20,15 @@ async def test_rows_one_at_a_time(user):
     await assert_admission(user)
 
 
+async def test_a_title_with_as_many_words_as_there_are_columns_is_no_row(user):
+    await user.say("/ekle Derste çözülen başvuru tablosu\n" + "\n".join(ADMISSION))
+    await assert_admission(user)
+
+
 @pytest.mark.parametrize("separator", [",", ";", " ", " | ", "\t", ", "])
-@pytest.mark.parametrize("above", ["", f"{HEADER}\n", f"İş başvuruları 2026\n\n{HEADER}\n"])
+@pytest.mark.parametrize(
+    "above", ["", f"{HEADER}\n", f"İş başvuruları 2026\nTarih: 2.1.2026\n\n{HEADER}\n"]
+)
 async def test_a_paste(user, above, separator):
     await user.say("/ekle\n" + (above + "\n".join(ADMISSION)).replace(",", separator))
     await assert_admission(user)
@@ -191,3 +198,10 @@ async def test_another_unit_is_refused(user):
 async def test_a_few_recurring_amounts_with_a_unit_are_categories(user):
     rows = [f"{months} ay,{label}" for months in (12, 24, 36) for label in "eh"]
     assert "Kategorik" in await user.say("/ekle " + "\n".join(rows))
+
+
+async def test_a_redelivered_answer_to_a_prompt_is_not_offered_again(world, user):
+    await user.say("/ekle")
+    await world.deliver(row := user.message(ADMISSION[0]))
+    world.restart()
+    assert "daha önce işlemiştim" in await world.deliver(row)
