@@ -95,7 +95,9 @@ def test_measures_match_scikit_learn(name):
     assert result.kappa == pytest.approx(metrics.cohen_kappa_score(truth, said))
     assert (result.confusion[:, :-1] == metrics.confusion_matrix(truth, said, labels=known)).all()
     ours = [(c.precision, c.recall, c.f1, c.actual) for c in result.by_class]
-    theirs = metrics.precision_recall_fscore_support(truth, said, labels=known, zero_division=0)
+    theirs = metrics.precision_recall_fscore_support(
+        truth, said, labels=known, average=None, zero_division=0
+    )
     assert pytest.approx(np.array(theirs)) == np.array(ours).T
     if len(known) == 2:
         second = np.empty(len(table))

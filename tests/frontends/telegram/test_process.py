@@ -78,5 +78,5 @@ def test_logs_hold_no_token_and_no_data():
     assert "SECRET" not in log
     assert "PRIVATE" not in log
     assert "url [token] and [token]" in log
-    assert log.count("OSError ENOSPC") == log.count("KeyError") == 2
+    assert log.count("OSError ENOSPC") == log.splitlines().count("KeyError") == 2
     assert "in fail" in log

@@ -249,3 +249,18 @@ async def test_the_proxy_variable_is_honoured(launch, telegram, monkeypatch):
         bot.server.stop()
         await bot.running
     assert not telegram.calls
+
+
+async def test_members_answers_wait_behind_an_admins_and_a_poll_drops_them(launch, telegram, ayse):
+    async def answer(_):
+        early = [Reply(text, priority=Priority.EXPENDABLE) for text in ("üye 1", "üye 2")]
+        return [*early, Reply("yönetici")]
+
+    bot = await launch(answer, FloodLimits(group=Limit(1, 0.3)))
+    group = telegram.group(ayse)
+    ayse.say("/model", group)
+    assert [message.text for message in await group.replies(2)] == ["yönetici", "üye 1"]
+    poll = Reply(poll=Poll("Soru", ["a", "b"]), priority=Priority.URGENT)
+    await bot.port.send(Chat(group.id), poll)
+    await bot.port.send(Chat(group.id), Reply("son", priority=Priority.EXPENDABLE))
+    assert "üye 2" not in group.texts
