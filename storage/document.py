@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, TypeVar, cast
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -24,6 +24,9 @@ class Record(BaseModel):
 
     table: ClassVar[str]
     key: str = ""
+
+    def changed(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
 
     def blobs(self) -> Iterable[str]:
         """The files that this record needs. A file that no record names is deleted."""

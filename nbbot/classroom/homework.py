@@ -85,7 +85,7 @@ class Attempt(Record):
         return sum(answer.credit for answer in self.answers)
 
     def with_answer(self, answer: Answer) -> Self:
-        return self.model_copy(update={"answers": (*self.answers, answer)})
+        return self.changed(answers=(*self.answers, answer))
 
     def was_unseen(self, sent_at: float, now: float) -> bool:
         """Whether a message was sent before the step in hand was posted.
@@ -156,7 +156,7 @@ def _archive(document: Document, homework: Homework, attempts: list[Attempt]) ->
     name = document.write_blob(_files().dump_json(attempts), ".json")
     for attempt in _recorded(document, homework):
         document.delete(Attempt, attempt.key)
-    document.put(homework.model_copy(update={"archive": name}))
+    document.put(homework.changed(archive=name))
 
 
 @cache

@@ -59,12 +59,10 @@ class Practice(Record):
             chosen = random.sample(steps, min(len(steps), _REVIEW_STEPS))
             exercise = Exercise(exercise.case, tuple(sorted(chosen, key=steps.index)))
         fresh = {"serial": self.serial + 1, "position": 0, "hinted": False, "unaided": 0}
-        return self.model_copy(update={**fresh, "exercise": exercise, "reviewing": focus})
+        return self.changed(**fresh, exercise=exercise, reviewing=focus)
 
     def after_a_miss(self) -> Self:
-        return self._owing(0 if self.hinted else _DEBT_OF_A_MISS).model_copy(
-            update={"hinted": True}
-        )
+        return self._owing(0 if self.hinted else _DEBT_OF_A_MISS).changed(hinted=True)
 
     def moved_on(self) -> Self:
         is_unaided = not self.hinted
@@ -74,15 +72,15 @@ class Practice(Record):
             "hinted": False,
             "unaided": self.unaided + is_unaided,
         }
-        moved = paid.model_copy(update=update)
+        moved = paid.changed(**update)
         is_solved = moved.step is None and self.reviewing is None
-        return moved.model_copy(update={"solved": self.solved + is_solved})
+        return moved.changed(solved=self.solved + is_solved)
 
     def _owing(self, more: int) -> Self:
         assert self.exercise is not None and self.step is not None
         topic = _topic(self.exercise, self.step)
         debts = self.debts | {topic: min(_MOST_DEBT, self.debts.get(topic, 0) + more)}
-        return self.model_copy(update={"debts": {t: debt for t, debt in debts.items() if debt > 0}})
+        return self.changed(debts={t: debt for t, debt in debts.items() if debt > 0})
 
 
 def _topic(exercise: Exercise, step: Step) -> Topic:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Any, ClassVar, Self
+from typing import ClassVar
 
 from pydantic import BaseModel
 
@@ -40,9 +40,6 @@ class Sitting(Record):
     polls: tuple[str, ...] = ()
     """The poll of each question asked so far."""
     voided: frozenset[int] = frozenset()
-
-    def changed(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
 
 
 class Quiz(Sitting):

@@ -103,7 +103,7 @@ def erase_answers(document: Document, user_id: int) -> None:
     for finished in document.all(Finished):
         past = _archive_of(document, finished)
         if [votes.pop(user_id) for votes in past.votes.values() if user_id in votes]:
-            document.put(finished.model_copy(update={"file": _write(document, past)}))
+            document.put(finished.changed(file=_write(document, past)))
 
 
 def _archive_of(document: Document, finished: Finished) -> Archive:

@@ -50,8 +50,8 @@ class Teacher(Record):
 def seen(document: Document, person: Person) -> Student:
     """The person's record, created or with their Telegram name brought up to date."""
     known = document.get(Student, str(person.id))
-    student = (known or Student(key=str(person.id), telegram_name="")).model_copy(
-        update={"telegram_name": person.name, "username": person.username or ""}
+    student = known or Student(key=str(person.id), telegram_name="").changed(
+        telegram_name=person.name, username=person.username or ""
     )
     if student != known:
         document.put(student)

@@ -4,7 +4,7 @@ from nbbot.chat.replies import Button, Replies
 from nbbot.classroom.claims import check, split_claims
 from nbbot.classroom.problem import Problem
 from nbbot.commands.request import Command, Request
-from nbbot.commands.samples import sample_query
+from nbbot.commands.samples import query_example
 from nbbot.tables.queries import parse_query
 from nbbot.views.checking import report
 from nbbot.views.layout import clip
@@ -36,7 +36,7 @@ def _checked(request: Request) -> Replies:
 
 def _example(request: Request) -> str:
     first_class = clip(request.model().classes.labels[0], 120) if request.dataset.size else "evet"
-    return f"/kontrol {sample_query(request.shelf, request.dataset)} {first_class}=0,025"
+    return f"{query_example(request, 'kontrol')} {first_class}=0,025"
 
 
 COMMANDS = (

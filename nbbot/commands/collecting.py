@@ -50,7 +50,7 @@ def _open(request: Request) -> Replies:
 
 def _close(request: Request) -> Replies:
     if collecting := request.shelf.document.get(Collecting):
-        request.shelf.document.put(collecting.model_copy(update={"is_open": False}))
+        request.shelf.document.put(collecting.changed(is_open=False))
     return [views.CLOSED_TO_CLASS]
 
 
@@ -67,9 +67,7 @@ def _collect(request: Request) -> Replies:
     if not (added := (document.get(Dataset, before.key) or before).length - before.length):
         return replies
     unthanked = collecting.unthanked + (author.name,) * added
-    document.put(
-        collecting.model_copy(update={"unthanked": unthanked, "topic": request.chat.topic})
-    )
+    document.put(collecting.changed(unthanked=unthanked, topic=request.chat.topic))
     return []
 
 
@@ -94,7 +92,7 @@ class Acknowledger:
             collecting = document.get(Collecting)
             if collecting is None or not collecting.unthanked:
                 return
-            document.put(collecting.model_copy(update={"unthanked": ()}))
+            document.put(collecting.changed(unthanked=()))
         dataset = document.get(Dataset, collecting.dataset)
         if dataset is None or not dataset.length:
             return

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from nbbot import turkish
 from nbbot.bayes.explanation import Explanation
@@ -11,7 +12,7 @@ from nbbot.chat.replies import Button, Replies, Reply
 from nbbot.commands.measuring import show_confusion, show_roc
 from nbbot.commands.predicting import explain
 from nbbot.commands.request import Command, Request
-from nbbot.commands.samples import sample_query
+from nbbot.commands.samples import query_example
 from nbbot.tables.queries import parse_query
 from nbbot.tables.schema import position_of
 from nbbot.views import answer, charting, reasons
@@ -20,17 +21,9 @@ from nbbot.views.errors import BadArguments
 _OF_THE_EVALUATION = {"matris": show_confusion, "karisiklik": show_confusion, "roc": show_roc}
 
 
-def _why_example(request: Request) -> str:
-    return f"/neden {sample_query(request.shelf, request.dataset)}"
-
-
-def _chart_example(request: Request) -> str:
-    return f"/grafik {sample_query(request.shelf, request.dataset)}"
-
-
 async def why(request: Request) -> Replies:
     if not request.arguments:
-        return [answer.type_instead(_why_example(request))]
+        return [answer.type_instead(query_example(request, "neden"))]
     dataset = request.dataset
 
     def work(_: object) -> Reply:
@@ -112,7 +105,7 @@ CHART = Command(
     "Sütunların ya da bir tahminin grafiklerini çizer",
     ("/grafik", "/grafik yüksek,orta,kadın", "/grafik yaş", "/grafik matris", "/grafik roc"),
     reveals=True,
-    own_example=_chart_example,
+    own_example=partial(query_example, command="grafik"),
 )
 COMMANDS = (
     Command(
@@ -121,7 +114,7 @@ COMMANDS = (
         "Bir tahminin kanıtları ve onu neyin değiştireceği",
         ("/neden yüksek,orta,kadın",),
         reveals=True,
-        own_example=_why_example,
+        own_example=partial(query_example, command="neden"),
     ),
     CHART,
     replace(CHART, name="kanit", run=evidence_chart, summary=""),

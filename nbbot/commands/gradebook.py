@@ -34,9 +34,7 @@ async def send_gradebook(request: Request) -> Replies:
         if (token := request.arguments or next(iter(open_to), "")) not in open_to:
             raise Refusal(views.NOT_YOURS)
         document = open_to[token]
-        # A teacher keeps the marks when the bot has left the group, but not after a demotion.
-        admins = await groups.admin_ids(services, groups.chat_of(document).id)
-        if admins is not None and person.id not in admins:
+        if await groups.is_demoted(services, document, person.id):
             raise Refusal(views.NOT_YOURS)
     if not (teachers := teachers_open_to(document, person.id)):
         raise Refusal(views.NOT_YOURS)
@@ -62,7 +60,7 @@ async def name_co_teacher(request: Request) -> Replies:
         if not typed.startswith("cikar"):
             await groups.note_teaching(request.services, document, chosen[0].id)
             named += (chosen[0].id,)
-        document.put(teacher := teacher.model_copy(update={"co_teachers": named}))
+        document.put(teacher := teacher.changed(co_teachers=named))
     return [request.in_place(views.co_teachers(others, teacher.co_teachers))]
 
 

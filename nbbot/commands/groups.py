@@ -79,6 +79,12 @@ async def admin_ids(services: Services, chat_id: int) -> set[int] | None:
         return None
 
 
+async def is_demoted(services: Services, document: Document, user_id: int) -> bool:
+    """A teacher keeps the marks when the bot has left the group, but not after a demotion."""
+    admins = await admin_ids(services, chat_of(document).id)
+    return admins is not None and user_id not in admins
+
+
 async def migrate(services: Services, old_id: int, new_id: int) -> None:
     """Lead the new chat to the old one's records. Each step can be repeated."""
     owner = services.owner(old_id)

@@ -59,8 +59,7 @@ async def list_marks(request: Request) -> Replies:
     document, homework = find(services, target)
     if homework.teacher not in teachers_open_to(document, person.id):
         raise Refusal(view.NOT_THE_TEACHER)
-    admins = await groups.admin_ids(services, groups.chat_of(document).id)
-    if admins is not None and person.id not in admins:
+    if await groups.is_demoted(services, document, person.id):
         raise Refusal(view.NOT_THE_TEACHER)
     reply = view.marks(homework, attempts_at(document, homework), document.all(Student))
     return await send_privately(request, person, [reply], view.LIST, f"odevliste-{target}")
@@ -126,7 +125,7 @@ async def _act(request: Request, named: str | None, verb: str, typed: str) -> Re
         case _:
             # Telegram dates messages in whole seconds.
             deadline = min(homework.deadline, math.floor(now))
-            document.put(homework.model_copy(update={"deadline": deadline}))
+            document.put(homework.changed(deadline=deadline))
             reply = view.closed(homework, sum(each.step is None for each in attempts.values()))
     return request.in_place(reply)
 
@@ -146,7 +145,7 @@ def _extend(request: Request, homework: Homework, typed: str) -> Reply:
         deadline = read_deadline(typed, now, _local(request, homework.deadline))
     except BadDeadline as error:
         raise Refusal(view.how_to_extend(homework, zone, error if typed else None)) from error
-    homework = homework.model_copy(update={"deadline": deadline.timestamp()})
+    homework = homework.changed(deadline=deadline.timestamp())
     request.shelf.document.put(homework)
     return view.extended(homework, zone, _link(request, homework))
 

@@ -42,7 +42,7 @@ def practise(request: Request) -> Replies:
     if not example and "benzer" not in words and words and own == practice.active:
         example = practice.example
     if (example, own) != (practice.example, practice.active):
-        practice = practice.model_copy(update={"example": example, "active": own, "exercise": None})
+        practice = practice.changed(example=example, active=own, exercise=None)
     note = None
     started = _on_own_table(request, practice, topic) if not example else None
     if started is None:

@@ -1,6 +1,7 @@
 """`/sinav`, and a solution as a PDF."""
 
 import re
+from functools import partial
 
 from nbbot import turkish
 from nbbot.chat.replies import Replies, Reply
@@ -11,7 +12,7 @@ from nbbot.commands import groups
 from nbbot.commands.predicting import explain
 from nbbot.commands.private import identified, send_privately
 from nbbot.commands.request import Access, Command, Place, Request
-from nbbot.commands.samples import sample_query
+from nbbot.commands.samples import query_example
 from nbbot.datasets.records import Dataset
 from nbbot.datasets.shelf import NoData, Shelf
 from nbbot.views import exams, moodle, printed
@@ -83,10 +84,6 @@ async def _drawn(
     return await request.services.workers.run(work, large=dataset.is_large)
 
 
-def _example(request: Request) -> str:
-    return f"/pdf {sample_query(request.shelf, request.dataset)}"
-
-
 COMMANDS = (
     Command(
         "sinav",
@@ -96,5 +93,5 @@ COMMANDS = (
         access=Access.ADMINS,
     ),
     Command("sinaval", fetch_exam, place=Place.PRIVATE, link="sinav"),
-    Command("pdf", print_solution, reveals=True, own_example=_example),
+    Command("pdf", print_solution, reveals=True, own_example=partial(query_example, command="pdf")),
 )

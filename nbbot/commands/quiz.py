@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from nbbot import turkish
@@ -18,7 +19,7 @@ from nbbot.commands.groups import become_teacher
 from nbbot.commands.private import identified
 from nbbot.commands.quiz_runner import RUNNING
 from nbbot.commands.request import Access, Command, Place, Request
-from nbbot.commands.samples import sample_query
+from nbbot.commands.samples import query_example
 from nbbot.datasets.records import new_stamp
 from nbbot.datasets.shelf import schema_of
 from nbbot.tables.queries import parse_query
@@ -171,10 +172,6 @@ async def standings(request: Request) -> Replies:
     return [views.standings(quizzes, public_names(document), asker)]
 
 
-def _instance_example(request: Request) -> str:
-    return f"/soru {sample_query(request.shelf, request.dataset)}"
-
-
 START = Command(
     "yarisma",
     start,
@@ -191,7 +188,7 @@ COMMANDS = (
         run=ask_about,
         summary="Seçtiğin örneği sınıfa sorar",
         examples=("/soru yüksek,orta,kadın", "/soru yüksek,orta,kadın notlu"),
-        own_example=_instance_example,
+        own_example=partial(query_example, command="soru"),
     ),
     Command("sonraki", move_on, "Sıradaki soruya geçer", changes=True, access=Access.ADMINS),
     Command("bitir", end, "Yarışmayı bitirir", changes=True, access=Access.ADMINS),

@@ -46,7 +46,7 @@ async def enrol(request: Request) -> Replies:
         return [views.invitation(enrolled, _number_link(services))]
     await services.index.add(member_key(event.sender.id), document.owner)
     note_title(document, request.chat)
-    student = seen(document, event.sender).model_copy(update={"enrolled": True})
+    student = seen(document, event.sender).changed(enrolled=True)
     if identity := services.store.read(owner_of(event.sender.id)).get(Identity):
         student = _identified(student, identity)
     document.put(student)
@@ -84,7 +84,7 @@ def _record(document: Document, user_id: int, identity: Identity) -> bool:
 
 
 def _identified(student: Student, identity: Identity) -> Student:
-    return student.model_copy(update={"number": identity.number, "given_name": identity.name})
+    return student.changed(number=identity.number, given_name=identity.name)
 
 
 COMMANDS = (

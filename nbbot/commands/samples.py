@@ -27,8 +27,8 @@ def sample_query(shelf: Shelf, dataset: Dataset) -> str:
     ]
 
 
-def query_example(request: Request) -> str:
-    return f"/tahmin {sample_query(request.shelf, request.dataset)}"
+def query_example(request: Request, command: str = "tahmin") -> str:
+    return f"/{command} {sample_query(request.shelf, request.dataset)}"
 
 
 def row_example(request: Request) -> str:

@@ -25,7 +25,7 @@ def apply(document: Document, change: Change, key: str, after: Dataset | None) -
         key=str(int(steps[-1]) + 1 if steps else 1),
         change=change,
         dataset=key,
-        before=before and before.model_copy(update={"rows": old[head : len(old) - tail]}),
+        before=before and before.changed(rows=old[head : len(old) - tail]),
         head=head,
         tail=tail,
         active=active.dataset if active else "",
@@ -58,7 +58,7 @@ def undo(document: Document) -> Step:
     after = document.get(Dataset, step.dataset)
     now = after.rows if after else ()
     rows = (*now[: step.head], *step.before.rows, *now[len(now) - step.tail :])
-    document.put(step.before.model_copy(update={"rows": rows}))
+    document.put(step.before.changed(rows=rows))
     document.put(Active(dataset=step.dataset))
     return step
 

@@ -51,7 +51,7 @@ class Dataset(Record):
         return (segment.file for segment in self.segments)
 
     def revised(self, **changes: Any) -> "Dataset":
-        return self.model_copy(update={**changes, "revision": new_stamp()})
+        return self.changed(**changes, revision=new_stamp())
 
     @property
     def is_large(self) -> bool:

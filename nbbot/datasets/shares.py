@@ -43,6 +43,6 @@ def share(shelf: Shelf, dataset: Dataset) -> Share:
     if len(shares) >= MOST_SHARES or used + rows.text_bytes(table) > MOST_SHARED_BYTES:
         raise TooMuchShared
     copy = {**rows.stored(document, table), "layout": table.schema, "authors": {}}
-    new = Share(key=secrets.token_urlsafe(18), dataset=dataset.model_copy(update=copy))
+    new = Share(key=secrets.token_urlsafe(18), dataset=dataset.changed(**copy))
     document.put(new)
     return new

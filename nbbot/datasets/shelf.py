@@ -117,7 +117,7 @@ class Shelf:
             after = self._holding(dataset, recent.guessed(insist=False))
         if author is not None:
             signed = dict.fromkeys(range(dataset.length, after.length), author)
-            after = after.model_copy(update={"authors": dataset.authors | signed})
+            after = after.changed(authors=dataset.authors | signed)
         self._models.discard(dataset.revision)
         return self._store("add", after)
 
@@ -141,7 +141,7 @@ class Shelf:
     def reread(self, dataset: Dataset, schema: Schema, options: Options | None = None) -> Dataset:
         """The same cells under other choices."""
         table = rows.load(self.document, dataset, schema).guessed(insist=False)
-        chosen = dataset.model_copy(update={"options": options or dataset.options})
+        chosen = dataset.changed(options=options or dataset.options)
         return self._store("columns", self._read_as(chosen, table))
 
     def rewrite(self, dataset: Dataset, table: Table, change: Change) -> Dataset:
@@ -149,7 +149,7 @@ class Shelf:
         after = self._holding(dataset, table.guessed(insist=False))
         shift = after.length - dataset.length
         authors = {row + shift: by for row, by in dataset.authors.items() if row + shift >= 0}
-        return self._store(change, after.model_copy(update={"authors": authors}))
+        return self._store(change, after.changed(authors=authors))
 
     def set_options(self, dataset: Dataset, options: Options) -> Dataset:
         after = dataset.revised(options=options)
@@ -158,7 +158,7 @@ class Shelf:
         return self._store("options", after)
 
     def rename(self, dataset: Dataset, name: str) -> Dataset:
-        renamed = dataset.model_copy(update={"name": self._free_name(name, dataset)})
+        renamed = dataset.changed(name=self._free_name(name, dataset))
         return self._store("rename", renamed)
 
     def delete(self, dataset: Dataset) -> None:
@@ -176,7 +176,7 @@ class Shelf:
         return dataset
 
     def _holding(self, dataset: Dataset, table: Table) -> Dataset:
-        return self._read_as(dataset.model_copy(update=rows.stored(self.document, table)), table)
+        return self._read_as(dataset.changed(**rows.stored(self.document, table)), table)
 
     def _read_as(self, dataset: Dataset, table: Table) -> Dataset:
         """A new revision with this table's schema, and its model ready."""

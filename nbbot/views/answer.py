@@ -6,16 +6,26 @@ from typing import Any
 
 from nbbot import turkish
 from nbbot.bayes.explanation import Explanation, Omission
-from nbbot.chat.markup import bold, code, folded, length, plain, pre
-from nbbot.chat.replies import Button, File, Keyboard, Reply, in_rows
+from nbbot.chat.markup import bold, code, folded, length, pre
+from nbbot.chat.replies import Button, Keyboard, Reply, in_rows
 from nbbot.views import figures, steps
-from nbbot.views.layout import aligned, bar, clip, clip_apart, lines, listing, paragraphs
+from nbbot.views.layout import (
+    ONE_MESSAGE,
+    aligned,
+    bar,
+    clip,
+    clip_apart,
+    lines,
+    listing,
+    paragraphs,
+    perhaps,
+    text_file,
+)
 
 _MOST_BARS = 6
 _MOST_NOTES = 5
 _MOST_TERMS_IN_A_FRACTION = 100
 _UNFOLDED_CHARACTERS = 800
-_MESSAGE_CHARACTERS = 3900
 _MOST_CLASSES_IN_A_MESSAGE = 30
 
 
@@ -56,9 +66,9 @@ def worked_answer(
     if length(body) <= _UNFOLDED_CHARACTERS:
         return [Reply(paragraphs(head, body), buttons)]
     few_classes = len(working.classes) <= _MOST_CLASSES_IN_A_MESSAGE
-    if few_classes and length(head) + length(body) <= _MESSAGE_CHARACTERS:
+    if few_classes and length(head) + length(body) <= ONE_MESSAGE:
         return [Reply(paragraphs(head, folded(body)), buttons)]
-    file = File("çözüm.txt", plain(paragraphs(head, body)).encode("utf-8-sig"))
+    file = text_file("çözüm.txt", paragraphs(head, body))
     return [
         Reply(paragraphs(head, "Çözüm uzun; bütün adımlar dosyada."), buttons),
         Reply(file=file),
@@ -177,9 +187,8 @@ def _left_out(left: Omission) -> str:
         return f"{column} sütununda farklı değerler yok; hesaba katılmadı."
     if left.reason == "unknown words":
         return f"Tabloda geçmeyen sözcükler hesaba katılmadı: {clip(left.typed, 200)}."
-    near = turkish.nearest(left.typed, left.known[:500])
     return (
         f"{column}={clip(left.typed)} tabloda hiç geçmiyor; hesaba katılmadı."
         + (f" Bilinen değerler: {listing(left.known)}." if left.known else "")
-        + (f" Şunu mu demek istedin: {clip(near)}?" if near else "")
+        + perhaps(left.typed, left.known[:500])
     )

@@ -19,7 +19,7 @@ from nbbot.errors import InputError, PastLimit
 from nbbot.tables import errors as table
 from nbbot.tables.matching import ColumnsDiffer
 from nbbot.tables.typed import join_cells
-from nbbot.views.layout import clip, lines, listing
+from nbbot.views.layout import clip, lines, listing, perhaps
 from storage.errors import Damaged, NewerFormat, WriteFailed
 
 TRY_EXAMPLE = Button("Örnekle dene", "/dene kabul")
@@ -48,11 +48,6 @@ def with_example(cause: str, example: str) -> Reply:
 
 def _at(line: int | None) -> str:
     return f"Satır {line}: " if line else ""
-
-
-def _perhaps(typed: str, known: Sequence[str]) -> str:
-    near = turkish.nearest(typed, known)
-    return f" Şunu mu demek istedin: {clip(near)}?" if near else ""
 
 
 @wording.register
@@ -125,7 +120,7 @@ def _(error: table.NotANumber, example: str) -> Reply:
 
 @wording.register
 def _(error: table.UnknownColumn, example: str) -> Reply:
-    cause = f"“{clip(error.typed)}” adında bir sütun yok.{_perhaps(error.typed, error.known)}"
+    cause = f"“{clip(error.typed)}” adında bir sütun yok.{perhaps(error.typed, error.known)}"
     return with_example(lines(cause, f"Sütunlar: {listing(error.known, 25)}"), example)
 
 
@@ -180,7 +175,7 @@ def _(error: BadSmoothing, example: str) -> Reply:
 
 @wording.register
 def _(error: UnknownDataset, example: str) -> Reply:
-    cause = f"“{clip(error.typed)}” adında bir tablo yok.{_perhaps(error.typed, error.known)}"
+    cause = f"“{clip(error.typed)}” adında bir tablo yok.{perhaps(error.typed, error.known)}"
     return Reply(lines(cause, "Hepsini görmek için: /tablolar"))
 
 

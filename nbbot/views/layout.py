@@ -4,8 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from nbbot import turkish
 from nbbot.chat.markup import plain
+from nbbot.chat.replies import File
 
 PHONE_COLUMNS = 34
+ONE_MESSAGE = 3900
 
 _BAR_CELLS = 12
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -31,6 +33,17 @@ def listing(texts: Sequence[str], most: int = 12, characters: int = 40, between:
     shown = (between or ("; " if any("," in text for text in clipped) else ", ")).join(clipped)
     rest = len(texts) - most
     return f"{shown} ve {turkish.count(rest)} tane daha" if rest > 0 else shown
+
+
+def perhaps(typed: str, known: Sequence[str]) -> str:
+    """A sentence to append, if `typed` is near a known text."""
+    near = turkish.nearest(typed, known)
+    return f" Şunu mu demek istedin: {clip(near)}?" if near else ""
+
+
+def text_file(name: str, text: str) -> File:
+    """For what is longer than `ONE_MESSAGE`."""
+    return File(name, plain(text).encode("utf-8-sig"))
 
 
 def rows_count(rows: int) -> str:

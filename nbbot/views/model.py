@@ -9,16 +9,23 @@ from nbbot.bayes.model import NaiveBayes
 from nbbot.bayes.normal import NumericFeature
 from nbbot.bayes.options import Options
 from nbbot.bayes.text import TextFeature
-from nbbot.chat.markup import bold, length, plain, pre
-from nbbot.chat.replies import File, Reply
+from nbbot.chat.markup import bold, length, pre
+from nbbot.chat.replies import Reply
 from nbbot.datasets.records import Dataset
 from nbbot.views import figures, steps
 from nbbot.views.columns import tuning
 from nbbot.views.dataset import title
-from nbbot.views.layout import clip, clip_apart, grid, lines, paragraphs
+from nbbot.views.layout import (
+    ONE_MESSAGE,
+    clip,
+    clip_apart,
+    grid,
+    lines,
+    paragraphs,
+    text_file,
+)
 from nbbot.views.options import smoothing
 
-_MESSAGE_CHARACTERS = 3900
 _MOST_VALUES = 100
 _MOST_GIVEN_VALUES = 20
 _MOST_WORDS = 8
@@ -34,11 +41,11 @@ def statistics(dataset: Dataset, model: NaiveBayes) -> list[Reply]:
     heading = bold("Önsel olasılıklar")
     columns = (_feature(model, i, names) for i in range(len(model.features)))
     whole = paragraphs(head, lines(heading, *priors), *columns)
-    if length(whole) <= _MESSAGE_CHARACTERS and len(model.features) <= 40:
+    if length(whole) <= ONE_MESSAGE and len(model.features) <= 40:
         return [Reply(whole)]
     return [
         Reply(paragraphs(head, lines(heading, *priors[:20]), "Model büyük; tamamı dosyada.")),
-        Reply(file=File("model.txt", plain(whole).encode("utf-8-sig"))),
+        Reply(file=text_file("model.txt", whole)),
     ]
 
 
