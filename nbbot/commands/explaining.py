@@ -10,12 +10,12 @@ from nbbot.bayes.model import NaiveBayes
 from nbbot.bayes.reasons import flips, pushes, ranking
 from nbbot.chat.replies import Button, Replies, Reply
 from nbbot.commands.measuring import show_confusion, show_roc
-from nbbot.commands.predicting import explain
+from nbbot.commands.predicting import ask_for_query, explain
 from nbbot.commands.request import Command, Request
 from nbbot.commands.samples import query_example
 from nbbot.tables.queries import parse_query
 from nbbot.tables.schema import position_of
-from nbbot.views import answer, charting, reasons
+from nbbot.views import charting, reasons
 from nbbot.views.errors import BadArguments
 
 _OF_THE_EVALUATION = {"matris": show_confusion, "karisiklik": show_confusion, "roc": show_roc}
@@ -23,7 +23,7 @@ _OF_THE_EVALUATION = {"matris": show_confusion, "karisiklik": show_confusion, "r
 
 async def why(request: Request) -> Replies:
     if not request.arguments:
-        return [answer.type_instead(query_example(request, "neden"))]
+        return ask_for_query(request, "neden")
     dataset = request.dataset
 
     def work(_: object) -> Reply:

@@ -36,6 +36,12 @@ def explain(request: Request, smoothing: Smoothing | None = None) -> Explanation
     return model.explain(parse_query(request.arguments, model.schema), smoothing)
 
 
+def ask_for_query(request: Request, command: str) -> Replies:
+    """For a command that came alone, as Telegram's menu sends it."""
+    request.prompt_for(f"/{command}", request.dataset.key)
+    return [answer.type_instead(query_example(request, command))]
+
+
 def solve(dataset: Dataset, model: NaiveBayes, query: str) -> list[Reply]:
     model.require_classes()
     values = parse_query(query, model.schema)
@@ -66,8 +72,7 @@ def choose(request: Request) -> Replies:
     dataset, model = request.dataset, request.model()
     model.require_classes()
     if model.schema.is_one_text:
-        request.prompt_for("/tahmin", dataset.key)
-        return [answer.type_instead(query_example(request))]
+        return ask_for_query(request, "tahmin")
     taps = request.arguments.split(_BETWEEN) if request.arguments else []
     if len(taps) == 1 and taps[0].startswith(_TYPED):
         # Asked for the first value, people often type them all.

@@ -16,6 +16,7 @@ from nbbot.classroom.quiz import Finished, Quiz
 from nbbot.classroom.quiz_results import all_results, put_away
 from nbbot.classroom.roster import public_names, teachers_open_to
 from nbbot.commands.groups import become_teacher
+from nbbot.commands.predicting import ask_for_query
 from nbbot.commands.private import identified
 from nbbot.commands.quiz_runner import RUNNING
 from nbbot.commands.request import Access, Command, Place, Request
@@ -51,7 +52,7 @@ async def start(request: Request) -> Replies:
 async def ask_about(request: Request) -> Replies:
     query, graded = re.subn(f"(?i)[ ,;]+{views.GRADED_WORD}$", "", request.arguments)
     if not query:
-        raise BadArguments
+        return ask_for_query(request, "soru")
     values = parse_query(query, schema_of(request.dataset))
     return await _begin(
         request, lambda table, random: [question_about(table, values, random)], graded=bool(graded)

@@ -113,7 +113,7 @@ def choose_value(
 
 
 def type_instead(example: str) -> Reply:
-    return Reply(lines("Soracağın metni yaz. Örneğin:", code(example)), asks=True)
+    return Reply(lines("Neyi soracağını yaz. Örneğin:", code(example)), asks=True)
 
 
 TOO_MANY_QUERIES = Reply("Bu kadar çok soruyu dosya olarak gönder; açıklamasına /tahmin yaz.")

@@ -80,7 +80,7 @@ def edit_ignored(name: str) -> Reply:
 def plain_text(buttons: Sequence[Button], *, is_long: bool) -> Reply:
     if buttons:
         return Reply(
-            "Başında komut olmadığı için bunu kaydetmedim. /ekle mi, /tahmin mi?", [buttons]
+            "Başında /ekle ya da /tahmin olmadığı için bunu kaydetmedim. Ne yapayım?", [buttons]
         )
     return Reply(
         lines(

@@ -166,3 +166,10 @@ async def test_a_preset_takes_the_tuning_away(user):
     assert "/kitap" in await user.say("/ayar")
     await user.say("/ayar kitap")
     assert "3/100" in await user.say("/tahmin yüksek,orta,kadın")
+
+
+async def test_a_command_sent_alone_takes_its_query_from_the_next_message(user):
+    await user.say("/ornek kabul")
+    assert "/soru orta,yaşlı,erkek" in await user.say("/soru")
+    assert "/neden orta,yaşlı,erkek" in await user.say("/neden")
+    assert "evet lehine" in await user.say("yüksek,orta,kadın")
